@@ -13,17 +13,17 @@ from typing import Any
 import pytest
 
 from proofsteps.language.source import InputError
-from proofsteps.report.diagnostics import Diagnostics
+from proofsteps.report.content.wording import counted
+from proofsteps.report.layout.diagnostics import Diagnostics
+from proofsteps.report.layout.terminal import inert
 from proofsteps.report.sentences import say
-from proofsteps.report.terminal import inert
-from proofsteps.report.wording import counted
-from proofsteps.run.baseline import require_baseline, with_baseline
 from proofsteps.run.checking import Found, Source, audit, found, read_all
-from proofsteps.run.discovery import is_document, is_program
-from proofsteps.run.planned import Planned
 from proofsteps.run.pool.runner import Runner
+from proofsteps.run.project.baseline import require_baseline, with_baseline
+from proofsteps.run.project.discovery import is_document, is_program
+from proofsteps.run.project.settings import find_settings, options_from
 from proofsteps.run.results import CheckedFile, CheckedStep, Results, checked_steps
-from proofsteps.run.settings import find_settings, options_from
+from proofsteps.run.stages.planned import Planned
 
 
 class Steps:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
     from proofsteps.cli.saving import Target
     from proofsteps.run.checking import Source
-    from proofsteps.run.excerpting import Place
+    from proofsteps.run.commands.excerpting import Place
     from proofsteps.run.pool.runner import Runner
     from proofsteps.run.results import Results
 
@@ -94,7 +94,7 @@ def check(
     if update_baseline and "baseline" not in settings:
         raise click.UsageError("--update-baseline needs --baseline FILE, or the setting `baseline`")
     if "baseline" in settings and not update_baseline:
-        from proofsteps.run.baseline import require_baseline
+        from proofsteps.run.project.baseline import require_baseline
 
         require_baseline(settings["baseline"])
     if output is not None and (target := _report_target(output)):
@@ -154,8 +154,8 @@ class _Check:
         return report
 
     def checked(self, runner: Runner) -> tuple[Results, list[Source]]:
-        from proofsteps.run.affected import affected
         from proofsteps.run.checking import Source, audit, failed, found
+        from proofsteps.run.commands.affected import affected
         from proofsteps.run.results import Results
 
         chosen = affected(runner, self.paths) if self.are_changes else found(self.paths, runner.options)
@@ -172,7 +172,7 @@ class _Check:
     def against_baseline(self, report: Results) -> Results:
         if (baseline := self.settings.get("baseline")) is None:
             return report
-        from proofsteps.run.baseline import is_baseline, updated_baseline, with_baseline
+        from proofsteps.run.project.baseline import is_baseline, updated_baseline, with_baseline
 
         if self.updates_baseline:
             from proofsteps.cli.saving import Target
@@ -187,8 +187,8 @@ class _Check:
             colour, columns = (wants_colour(), terminal_columns()) if self.output is None else (False, None)
             return str(render(report, colour=colour, quiet=self.quiet, verbose=self.verbose, columns=columns))
         if self.form == "html":
-            from proofsteps.run.discovery import is_program
-            from proofsteps.run.illustrating import illustrated, with_passages
+            from proofsteps.run.pictures.illustrating import illustrated, with_passages
+            from proofsteps.run.project.discovery import is_program
 
             documents = [
                 each.document(runner.options)
@@ -201,7 +201,7 @@ class _Check:
     @staticmethod
     def write(report: Results, rendered: str, output: Path) -> None:
         from proofsteps.cli.saving import send
-        from proofsteps.report.wording import totals
+        from proofsteps.report.content.wording import totals
 
         content = rendered.encode(errors="backslashreplace")
         if target := _report_target(output):

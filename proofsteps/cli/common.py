@@ -68,7 +68,7 @@ def run_options(command: _F) -> _F:
 
 def settled(given: dict[str, Any], refused: list[InputError] | None = None) -> dict[str, Any]:
     """The project's settings, overridden by what the command line gives."""
-    from proofsteps.run.settings import find_settings
+    from proofsteps.run.project.settings import find_settings
 
     flags = {key: value for key, value in given.items() if value not in (None, ())}
     if flags.get("run_python"):
@@ -81,7 +81,7 @@ def settled(given: dict[str, Any], refused: list[InputError] | None = None) -> d
 @contextlib.contextmanager
 def running(settings: dict[str, Any], executor: Executor | None = None) -> Iterator[Runner]:
     from proofsteps.run.pool.runner import Runner
-    from proofsteps.run.settings import options_from
+    from proofsteps.run.project.settings import options_from
 
     with progress_bar() as progress, Runner(options_from(settings), executor, progress) as runner:
         yield runner

@@ -30,7 +30,7 @@ def exercise(file: Path, count: int, output: Path, **given: Any) -> int:
     Every step is checked again as it is printed. Another --seed gives other exercises.
     """
     from proofsteps.cli.saving import save_sheets
-    from proofsteps.report.terminal import inert
+    from proofsteps.report.layout.terminal import inert
     from proofsteps.run.checking import audit, read_one
     from proofsteps.teach.exercises import exercises_for
     from proofsteps.teach.sheets import sheets

@@ -41,8 +41,8 @@ def explain(place: str, without: str | None, full: bool, **given: Any) -> int:
             (file,) = audit(runner, [read])
             show(explanation.explain(file, _chosen(file, found), colour=wants_colour(), in_full=full))
         else:
-            from proofsteps.run.ablation import without as drop
-            from proofsteps.run.planned import planned
+            from proofsteps.run.commands.ablation import without as drop
+            from proofsteps.run.stages.planned import planned
 
             weaker, dropped = drop(read.notes, without)
             file, after = audit(runner, [read, planned(weaker)])

@@ -12,7 +12,7 @@ from proofsteps.cli.output import complain, show, tell, wants_colour
 from proofsteps.language.source import InputError
 
 if TYPE_CHECKING:
-    from proofsteps.run.fixing import Revision
+    from proofsteps.run.commands.fixing import Revision
 
 _write_option = click.option("--write", is_flag=True, help="Change the files, instead of printing a diff.")
 _FIX_EPILOG = """\b
@@ -41,9 +41,9 @@ def fix(paths: tuple[Path, ...], write: bool, unsafe: bool, **given: Any) -> int
 
     It changes formulas in documents only: it never adds an assumption, and leaves steps marked `expect` alone.
     """
-    from proofsteps.report import wording
+    from proofsteps.report.content import wording
     from proofsteps.run.checking import found
-    from proofsteps.run.fixing import repair
+    from proofsteps.run.commands.fixing import repair
 
     with running(settled(given) | {"suggest": True}) as runner:
         chosen = found(paths, runner.options)
@@ -82,7 +82,7 @@ def fix(paths: tuple[Path, ...], write: bool, unsafe: bool, **given: Any) -> int
 @run_options
 def init(paths: tuple[Path, ...], write: bool, beside: bool, **given: Any) -> int:
     """Draft directives from the context that was guessed, for the author to confirm."""
-    from proofsteps.run.drafts import draft_all
+    from proofsteps.run.commands.drafts import draft_all
 
     with running(settled(given) | {"suggest": False}) as runner:
         revisions, errors = draft_all(runner, paths, beside=beside)

@@ -17,8 +17,8 @@ Examples:
 @click.argument("words", nargs=-1)
 def lemmas(words: tuple[str, ...]) -> None:
     """Print the lemmas that go by these words, with their hypotheses. Without words, list them all."""
-    from proofsteps.report.lemmas import catalogue, entry_text, looked_up
-    from proofsteps.report.wording import printable
+    from proofsteps.report.content.lemmas import catalogue, entry_text, looked_up
+    from proofsteps.report.content.wording import printable
 
     if not words:
         show(catalogue())

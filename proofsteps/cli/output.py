@@ -45,7 +45,7 @@ def show(words: str, *, encoding: str | None = None) -> None:
 
 
 def tell(words: str) -> None:
-    from proofsteps.report.terminal import inert
+    from proofsteps.report.layout.terminal import inert
 
     with contextlib.suppress(OSError):
         print(inert(words), file=sys.stderr)

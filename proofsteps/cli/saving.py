@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from proofsteps.read.document.project.tree import real_path, require_no_way_out
-from proofsteps.run.discovery import file_error
+from proofsteps.run.project.discovery import file_error
 
 _STREAM_FOLDERS = ("/dev", "/dev/fd", "/proc/self/fd")
 _COMMENTS = {".tex": b"%% %b\n", ".html": b"<!-- %b -->\n"}

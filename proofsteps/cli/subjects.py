@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from proofsteps.run.checking import Source
-    from proofsteps.run.excerpting import Place
+    from proofsteps.run.commands.excerpting import Place
     from proofsteps.run.results import Results
 
 STDIN = Path("-")
@@ -42,7 +42,7 @@ def without_places(arguments: Sequence[Path]) -> tuple[tuple[Path, ...], dict[st
         paths.append(Path(found["file"]) if found else argument)
     places: dict[str, list[Place]] = {}
     for found in matches:
-        from proofsteps.run.excerpting import Place
+        from proofsteps.run.commands.excerpting import Place
 
         if os.path.isdir(found["file"]) or Path(found["file"]) == STDIN:
             raise click.UsageError(f"a line needs a file, and {found['file']} is none")
@@ -55,7 +55,7 @@ def without_places(arguments: Sequence[Path]) -> tuple[tuple[Path, ...], dict[st
 def narrowed(report: Results, places: dict[str, list[Place]]) -> Results:
     if not places:
         return report
-    from proofsteps.run.excerpting import excerpt
+    from proofsteps.run.commands.excerpting import excerpt
 
     files = (excerpt(file, at) if (at := places.get(os.path.realpath(file.file))) else file for file in report.files)
     return replace(report, files=tuple(files))

@@ -12,9 +12,9 @@ import click
 from proofsteps.cli.output import is_terminal, tell
 from proofsteps.read.document.project import files
 from proofsteps.read.document.project.probes import answer_now
-from proofsteps.run.discovery import find_files
+from proofsteps.run.project.discovery import find_files
+from proofsteps.run.project.settings import options_from
 from proofsteps.run.results import Results
-from proofsteps.run.settings import options_from
 
 _PAUSE_SECONDS = 0.3
 _Stamps = dict[str, tuple[int, int] | None]

@@ -13,14 +13,14 @@ from proofsteps.lsp.running import EditorRunner, Memory, SoFar, YieldingPool
 from proofsteps.read.document import limits
 from proofsteps.read.document.project import files
 from proofsteps.read.document.project.probes import Answers, answer_now
-from proofsteps.run.baseline import with_baseline
 from proofsteps.run.checking import Source, audit, read_all
-from proofsteps.run.discovery import file_error
-from proofsteps.run.judging import judge_all
-from proofsteps.run.planned import Planned
 from proofsteps.run.pool.runner import Progress
+from proofsteps.run.project.baseline import with_baseline
+from proofsteps.run.project.discovery import file_error
+from proofsteps.run.project.settings import find_settings, options_from
 from proofsteps.run.results import CheckedFile, CheckedStep, Results
-from proofsteps.run.settings import find_settings, options_from
+from proofsteps.run.stages.judging import judge_all
+from proofsteps.run.stages.planned import Planned
 
 _GLIMPSE_SECONDS = 1.0
 _WORK_PER_GLIMPSE = 10  # looking at unfinished work takes at most a tenth of the time

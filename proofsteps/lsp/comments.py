@@ -110,7 +110,7 @@ class _Page:
     def settles(self, comment: Comment, finding: Finding, seed: int) -> bool:
         """Whether the directives are read without an error, and the same step then passes."""
         from proofsteps.judge.step import judge
-        from proofsteps.run.reading import plan_document
+        from proofsteps.run.stages.reading import plan_document
 
         edited = replace(self.document, text=apply_edits(self.text, [comment.edit]))
         read = plan_document(edited, uuid.uuid4().hex, self.earlier)

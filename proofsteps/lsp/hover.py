@@ -3,8 +3,9 @@
 from proofsteps.language.names import legible
 from proofsteps.language.printing import text
 from proofsteps.lsp.marks import Hovered
-from proofsteps.report import markup, wording
-from proofsteps.report.residuals import residual_of
+from proofsteps.report.content import wording
+from proofsteps.report.content.residuals import residual_of
+from proofsteps.report.layout import markup
 from proofsteps.report.sentences import say
 from proofsteps.run.results import CheckedStep
 

@@ -10,9 +10,9 @@ from proofsteps.language.printing import text as printed
 from proofsteps.language.source import Edit, InputError, Span
 from proofsteps.lsp.comments import Comment
 from proofsteps.lsp.positions import Change, Lines, Stretch
-from proofsteps.report import wording
+from proofsteps.report.content import wording
+from proofsteps.report.layout.tokens import changed_by
 from proofsteps.report.sentences import say
-from proofsteps.report.tokens import changed_by
 from proofsteps.run.checking import Source
 from proofsteps.run.results import CheckedFile, CheckedStep
 

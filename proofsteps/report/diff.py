@@ -3,7 +3,7 @@
 import difflib
 import re
 
-from proofsteps.report.wording import printable
+from proofsteps.report.content.wording import printable
 
 _COLOURS = {"-": "31", "+": "32", "@": "36"}
 _ESCAPE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]")

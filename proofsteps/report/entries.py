@@ -5,9 +5,9 @@ from typing import Any
 
 from proofsteps.language.printing import latex
 from proofsteps.language.verdicts import Counterexample, Suggestion, Verdict
-from proofsteps.report import wording
-from proofsteps.report.excerpts import Sources
-from proofsteps.report.residuals import residual_of, settling_directives
+from proofsteps.report.content import wording
+from proofsteps.report.content.residuals import residual_of, settling_directives
+from proofsteps.report.layout.excerpts import Sources
 from proofsteps.report.sentences import say
 from proofsteps.run.results import CheckedStep, Results, side_latex
 

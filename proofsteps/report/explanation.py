@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from proofsteps.language.printing import text
 from proofsteps.language.verdicts import Proof
-from proofsteps.report import reasons, wording
-from proofsteps.report.diagnostics import Diagnostics
-from proofsteps.report.lemmas import condition_text
-from proofsteps.report.residuals import residual_of, settling_directives
+from proofsteps.report.content import reasons, wording
+from proofsteps.report.content.lemmas import condition_text
+from proofsteps.report.content.residuals import residual_of, settling_directives
+from proofsteps.report.layout.diagnostics import Diagnostics
+from proofsteps.report.layout.terminal import STYLES, Screen
 from proofsteps.report.sentences import say
-from proofsteps.report.terminal import STYLES, Screen
 from proofsteps.run.results import CheckedFile, CheckedStep
 
 _STRENGTH = {"proved": 3, "follows": 2, "tested": 1}

@@ -1,9 +1,9 @@
 """The report as annotations in a GitHub Actions log."""
 
 from proofsteps.language.source import Span
-from proofsteps.report import wording
-from proofsteps.report.places import Places
-from proofsteps.report.terminal import inert
+from proofsteps.report.content import wording
+from proofsteps.report.layout.places import Places
+from proofsteps.report.layout.terminal import inert
 from proofsteps.run.results import Results, checked_steps
 
 

@@ -7,9 +7,9 @@ from typing import Any
 from proofsteps.language.chains import Stepless
 from proofsteps.language.printing import latex
 from proofsteps.language.source import Span
+from proofsteps.report.content.theorems import Fate, fates
 from proofsteps.report.entries import StepResult, step_results
 from proofsteps.report.sentences import say
-from proofsteps.report.theorems import Fate, fates
 from proofsteps.run.results import CheckedChain, Results
 
 VERSION = 1

@@ -9,12 +9,12 @@ from proofsteps.language.printing import latex, text
 from proofsteps.language.source import Edit, Span
 from proofsteps.language.verdicts import Counterexample, Suggestion
 from proofsteps.read.document.project.files import apply_edits
-from proofsteps.report import gist, wording
-from proofsteps.report.excerpts import Sources
-from proofsteps.report.markup import block, code, plain
+from proofsteps.report.content import gist, wording
+from proofsteps.report.layout.excerpts import Sources
+from proofsteps.report.layout.markup import block, code, plain
+from proofsteps.report.layout.terminal import padded, width
 from proofsteps.report.sentences import say
-from proofsteps.report.terminal import padded, width
-from proofsteps.run.discovery import is_program
+from proofsteps.run.project.discovery import is_program
 from proofsteps.run.results import CheckedStep, Ends, Results
 
 _KINDS = {"refuted": "a false step", "malformed": "a malformed step", "suspect": "a likely slip"}

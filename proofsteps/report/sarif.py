@@ -9,9 +9,9 @@ from urllib.parse import quote
 
 from proofsteps.language.source import Span
 from proofsteps.language.verdicts import Suggestion
-from proofsteps.report import wording
+from proofsteps.report.content import wording
 from proofsteps.report.json import dumped
-from proofsteps.report.places import Places
+from proofsteps.report.layout.places import Places
 from proofsteps.run.results import CheckedStep, Results, checked_steps
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"

@@ -14,16 +14,16 @@ from proofsteps.language.source import InputError
 from proofsteps.mend.requests import Document
 from proofsteps.read.document.project.files import essence
 from proofsteps.read.document.project.probes import answer_now
-from proofsteps.run.advising import advise_all
-from proofsteps.run.discovery import Excluded, file_error, find_files, is_program
-from proofsteps.run.findings import as_findings
-from proofsteps.run.judging import judge_all
 from proofsteps.run.options import Options
-from proofsteps.run.planned import Planned, planned
 from proofsteps.run.pool.runner import Runner
 from proofsteps.run.pool.workers import Call, Outcome
+from proofsteps.run.project.discovery import Excluded, file_error, find_files, is_program
 from proofsteps.run.results import CheckedFile, Results
-from proofsteps.run.weighing import weigh_guessed
+from proofsteps.run.stages.advising import advise_all
+from proofsteps.run.stages.findings import as_findings
+from proofsteps.run.stages.judging import judge_all
+from proofsteps.run.stages.planned import Planned, planned
+from proofsteps.run.stages.weighing import weigh_guessed
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,9 +150,9 @@ def _reading(runner: Runner, source: Source, run: str) -> Call:
     file, timeout = str(source.path), runner.options.file_timeout(source.path)
     if is_program(file):
         arguments = (file, dict(os.environ), source.is_named)
-        return Call("proofsteps.run.loading:plan_program", arguments, timeout, folder=os.getcwd(), isolated=True)
+        return Call("proofsteps.run.stages.loading:plan_program", arguments, timeout, folder=os.getcwd(), isolated=True)
     reading = (source.document(runner.options), run, runner.recollection(source.path))
-    return Call("proofsteps.run.reading:plan_document", reading, timeout, folder=os.getcwd())
+    return Call("proofsteps.run.stages.reading:plan_document", reading, timeout, folder=os.getcwd())
 
 
 def _read(path: Path, outcome: Outcome) -> Planned | CheckedFile:

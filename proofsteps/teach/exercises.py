@@ -9,7 +9,7 @@ from proofsteps.language.messages import Message
 from proofsteps.language.messages.repairs import Slip
 from proofsteps.language.terms import Term
 from proofsteps.language.verdicts import Judgement
-from proofsteps.report.reasons import fitting, leading
+from proofsteps.report.content.reasons import fitting, leading
 from proofsteps.run.pool.runner import Runner
 from proofsteps.run.pool.workers import Call
 from proofsteps.run.results import CheckedFile

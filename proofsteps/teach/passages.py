@@ -16,12 +16,12 @@ from proofsteps.language.sorts import SetOf
 from proofsteps.language.terms import Op, Term
 from proofsteps.language.variables import subterms
 from proofsteps.read.document.scan import scan_text
-from proofsteps.report.givens import Formula, Given, givens
-from proofsteps.run.judging import judge_all
-from proofsteps.run.planned import Planned, planned
+from proofsteps.report.content.givens import Formula, Given, givens
 from proofsteps.run.pool.runner import Runner
 from proofsteps.run.pool.workers import Call
 from proofsteps.run.results import CheckedStep
+from proofsteps.run.stages.judging import judge_all
+from proofsteps.run.stages.planned import Planned, planned
 from proofsteps.teach import tex
 
 _OPENINGS = {"let": "Given", "define": "Define", "assume": "Assume"}

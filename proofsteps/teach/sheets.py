@@ -7,10 +7,10 @@ import jinja2
 
 from proofsteps.language.names import legible
 from proofsteps.language.printing import latex
-from proofsteps.report.givens import Formula
+from proofsteps.report.content.givens import Formula
+from proofsteps.report.content.wording import sentence
 from proofsteps.report.html import html_environment
 from proofsteps.report.sentences import say
-from proofsteps.report.wording import sentence
 from proofsteps.teach import tex
 from proofsteps.teach.exercises import Exercises
 

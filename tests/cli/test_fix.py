@@ -4,7 +4,7 @@ from shutil import which
 
 import pytest
 
-from proofsteps.run.fixing import Revision
+from proofsteps.run.commands.fixing import Revision
 from tests.running import SLIP, SQUARE
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from proofsteps.lemmas.library import LEMMAS, SUBJECTS
 from proofsteps.prove.engine.registry import Rule
 from proofsteps.prove.search.loading import registry
-from proofsteps.report.lemmas import form_text, headline
+from proofsteps.report.content.lemmas import form_text, headline
 
 PAGE = Path(__file__).parents[2] / "docs" / "rules.md"
 _HEADING = "## The lemmas\n"

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from proofsteps.report.markup import block, code, plain
+from proofsteps.report.layout.markup import block, code, plain
 from tests.running import SLIP, SQUARE
 
 PARSER = MarkdownIt("commonmark").enable(["strikethrough", "table"])

@@ -6,8 +6,8 @@ import pytest
 
 from proofsteps import check
 from proofsteps.language.verdicts import Counterexample, Table
+from proofsteps.report.layout.terminal import width
 from proofsteps.report.recognising import is_report
-from proofsteps.report.terminal import width
 from proofsteps.report.text import render
 from tests.running import HARMONIC, SLIP, SQUARE
 

@@ -7,8 +7,8 @@ import pytest
 from benchmarks.exercises import disagreements
 from proofsteps.language.messages.repairs import Slip
 from proofsteps.language.printing import text
-from proofsteps.report.reasons import fitting, leading
-from proofsteps.report.wording import sentence
+from proofsteps.report.content.reasons import fitting, leading
+from proofsteps.report.content.wording import sentence
 from proofsteps.run.checking import check_paths
 from proofsteps.run.options import Options
 from proofsteps.run.pool.runner import Runner

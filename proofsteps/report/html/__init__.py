@@ -8,19 +8,19 @@ import jinja2
 from markupsafe import Markup
 
 from proofsteps.language.names import legible
-from proofsteps.report import gist, wording
+from proofsteps.report.content import gist, wording
 from proofsteps.report.entries import step_results
-from proofsteps.report.excerpts import SourceLine, Sources
 from proofsteps.report.html import words
 from proofsteps.report.html.flow import Unjudged, view_of
 from proofsteps.report.html.graph import Graph
 from proofsteps.report.html.mathml import part, sign, typeset, written
 from proofsteps.report.html.views import SYMBOLS, Block
+from proofsteps.report.layout.excerpts import SourceLine, Sources
 from proofsteps.report.sentences import say
 from proofsteps.run.cache import digest
-from proofsteps.run.illustrating import illustrated
 from proofsteps.run.options import Options
 from proofsteps.run.passages import Closing, Heading, Opening, Paragraph
+from proofsteps.run.pictures.illustrating import illustrated
 from proofsteps.run.pool.runner import Runner
 from proofsteps.run.results import Results
 

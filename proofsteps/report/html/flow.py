@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from proofsteps.language.source import Span
-from proofsteps.report.excerpts import Sources
+from proofsteps.report.content.theorems import Fate, theorems_of
 from proofsteps.report.html.graph import Graph, graph_of
 from proofsteps.report.html.views import Block, Row, rows_of
-from proofsteps.report.theorems import Fate, theorems_of
-from proofsteps.run.discovery import is_program
+from proofsteps.report.layout.excerpts import Sources
 from proofsteps.run.passages import Closing, Displayed, Heading, Opening, Paragraph, Written
+from proofsteps.run.project.discovery import is_program
 from proofsteps.run.results import CheckedFile
 
 

@@ -13,9 +13,9 @@ from proofsteps.language.chains import Side, Unread
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.printing import latex, text
 from proofsteps.language.terms import Term
-from proofsteps.report.givens import Formula
+from proofsteps.report.content.givens import Formula
+from proofsteps.report.content.wording import printable, side_text, sign_of
 from proofsteps.report.html.breaking import SIGNS, pieces
-from proofsteps.report.wording import printable, side_text, sign_of
 
 _KEPT = ("columnalign", "fence", "form", "linethickness", "minsize", "maxsize", "stretchy", "width")
 _OPTIMA = kinds_with(Is.OPTIMUM | Is.OPTIMISER) | {"lim"}

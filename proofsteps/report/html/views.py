@@ -11,13 +11,13 @@ from proofsteps.language.names import legible
 from proofsteps.language.printing import text
 from proofsteps.language.terms import Op, Term
 from proofsteps.language.verdicts import Counterexample, Suggestion, Verdict
-from proofsteps.report.excerpts import SourceLine, Sources
-from proofsteps.report.givens import Given, givens
+from proofsteps.report.content.givens import Given, givens
+from proofsteps.report.content.reasons import Reason, assumed, leading
 from proofsteps.report.html.changes import changed_parts
 from proofsteps.report.html.mathml import as_written, typeset
 from proofsteps.report.html.plots import Drawing, drawing
 from proofsteps.report.html.worked import worked
-from proofsteps.report.reasons import Reason, assumed, leading
+from proofsteps.report.layout.excerpts import SourceLine, Sources
 from proofsteps.run.passages import Written
 from proofsteps.run.results import CheckedChain, CheckedFile, CheckedStep
 

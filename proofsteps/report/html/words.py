@@ -4,8 +4,8 @@ import re
 
 from markupsafe import Markup, escape
 
+from proofsteps.report.content.wording import printable
 from proofsteps.report.html.mathml import as_written, written
-from proofsteps.report.wording import printable
 
 _SUBSCRIPT = re.compile(r"(\w[\u0300-\u036f]*)_(?:\{([^{}]+)\}|(\d+|\w)(?![^\W_]))")
 _SUPERSCRIPT = re.compile(r"\^(?:\{([^{}<]*)\}|(\w)\b)")

@@ -1,7 +1,7 @@
 """The report for people: the findings, the surest first, then a summary."""
 
-from proofsteps.report import wording
-from proofsteps.report.diagnostics import Diagnostics
+from proofsteps.report.content import wording
+from proofsteps.report.layout.diagnostics import Diagnostics
 from proofsteps.report.text import listing, summary
 from proofsteps.run.results import CheckedStep, Ends, Results, checked_steps
 

@@ -2,12 +2,12 @@
 
 from proofsteps.language.printing import text
 from proofsteps.language.verdicts import PASSES
-from proofsteps.report import wording
-from proofsteps.report.residuals import residual_of
+from proofsteps.report.content import wording
+from proofsteps.report.content.residuals import residual_of
+from proofsteps.report.content.theorems import fates
+from proofsteps.report.layout.terminal import STYLES, Screen, padded
 from proofsteps.report.sentences import say
-from proofsteps.report.terminal import STYLES, Screen, padded
-from proofsteps.report.theorems import fates
-from proofsteps.run.discovery import is_program
+from proofsteps.run.project.discovery import is_program
 from proofsteps.run.results import CheckedChain, CheckedFile, CheckedStep, Results, checked_steps
 
 _STATEMENT_WIDTH = 80

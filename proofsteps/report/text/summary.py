@@ -6,11 +6,11 @@ from itertools import groupby
 
 from proofsteps.language.messages.verdicts import Warned
 from proofsteps.language.source import Span
-from proofsteps.report import wording
+from proofsteps.report.content import wording
+from proofsteps.report.content.theorems import Fate, theorems_of
+from proofsteps.report.content.wants import most_wanted
+from proofsteps.report.layout.terminal import Screen
 from proofsteps.report.sentences import say
-from proofsteps.report.terminal import Screen
-from proofsteps.report.theorems import Fate, theorems_of
-from proofsteps.report.wants import most_wanted
 from proofsteps.run.results import Results, checked_steps
 
 _MOST_WARNINGS = 8

@@ -13,7 +13,7 @@ from proofsteps.report.html.changes import changed_parts
 from proofsteps.report.html.mathml import typeset
 from proofsteps.report.html.plots import drawing
 from proofsteps.report.html.worked import worked
-from proofsteps.run.measuring import plot
+from proofsteps.run.pictures.measuring import plot
 from proofsteps.run.results import Plot
 from tests.reading import term
 from tests.running import HARMONIC

@@ -7,7 +7,7 @@ import pytest
 from proofsteps import check
 from proofsteps.cli import run
 from proofsteps.prove.search.driver import prove
-from proofsteps.report.reasons import fitting, leading
+from proofsteps.report.content.reasons import fitting, leading
 from proofsteps.report.sentences.proofs import BY_ALGEBRA
 from tests.reading import document, problem
 
@@ -49,7 +49,7 @@ def test_algebra_is_a_right_answer_only_for_a_routine_step():
 
 
 def test_an_induction_is_a_base_and_a_step_and_supplies_its_own_hypothesis(capsys):
-    lecture = Path(__file__).parents[2] / "derivations" / "follow_the_leader.tex"
+    lecture = Path(__file__).parents[3] / "derivations" / "follow_the_leader.tex"
     claim = next(step for step in check(lecture).steps if "induction" in step.uses)
     run(["explain", f"{lecture}:{claim.line}"])
     told = capsys.readouterr().out

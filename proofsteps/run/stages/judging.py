@@ -9,11 +9,11 @@ from proofsteps.judge.settling import pending
 from proofsteps.judge.tasks import Task
 from proofsteps.language.messages.verdicts import Reason
 from proofsteps.language.verdicts import Judgement
-from proofsteps.run.places import can_move, placed_in
-from proofsteps.run.planned import Planned
 from proofsteps.run.pool.runner import Runner
 from proofsteps.run.pool.workers import Call, Outcome
 from proofsteps.run.results import CheckedChain, CheckedFile, CheckedStep
+from proofsteps.run.stages.places import can_move, placed_in
+from proofsteps.run.stages.planned import Planned
 
 
 def judge_all(runner: Runner, files: Sequence[Planned]) -> list[CheckedFile]:

@@ -14,10 +14,10 @@ from proofsteps.language.printing import text
 from proofsteps.language.problem import relevant
 from proofsteps.language.terms import Term
 from proofsteps.language.verdicts import PASSES
-from proofsteps.run.planned import Planned
 from proofsteps.run.pool.runner import Runner
 from proofsteps.run.pool.workers import Call
 from proofsteps.run.results import CheckedChain, CheckedFile, CheckedStep
+from proofsteps.run.stages.planned import Planned
 
 _MOST_EARLIER = 8
 

@@ -9,8 +9,8 @@ from proofsteps.language.verdicts import Suggestion
 from proofsteps.read.document.project import files
 from proofsteps.read.document.project.encoding import Decoded, decode
 from proofsteps.run.checking import Source, Stage, audit
-from proofsteps.run.discovery import file_error, is_program
 from proofsteps.run.pool.runner import Runner
+from proofsteps.run.project.discovery import file_error, is_program
 from proofsteps.run.results import CheckedChain, CheckedFile, CheckedStep
 
 _MOST_ROUNDS = 50

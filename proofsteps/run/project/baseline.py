@@ -15,7 +15,7 @@ from proofsteps.language.names import GREEK
 from proofsteps.language.opaque import opaque_in
 from proofsteps.language.source import InputError, Span
 from proofsteps.language.verdicts import FINDINGS
-from proofsteps.run.discovery import file_error
+from proofsteps.run.project.discovery import file_error
 from proofsteps.run.results import CheckedFile, CheckedStep, Results, checked_steps, side_latex
 
 _VERSION = 1

@@ -13,11 +13,11 @@ from proofsteps.read.document.project import files
 from proofsteps.read.document.project.sidecar import path_beside
 from proofsteps.read.document.project.tree import require_own_file
 from proofsteps.run.checking import Source, audit
-from proofsteps.run.discovery import file_error, find_files
-from proofsteps.run.fixing import Revision
-from proofsteps.run.planned import Planned, planned
+from proofsteps.run.commands.fixing import Revision
 from proofsteps.run.pool.runner import Runner
 from proofsteps.run.pool.workers import Call
+from proofsteps.run.project.discovery import file_error, find_files
+from proofsteps.run.stages.planned import Planned, planned
 
 _MOST_TRIALS = 3
 

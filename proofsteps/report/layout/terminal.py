@@ -5,7 +5,7 @@ import unicodedata
 from itertools import groupby
 
 from proofsteps.language.verdicts import Verdict
-from proofsteps.report.wording import printable
+from proofsteps.report.content.wording import printable
 
 Piece = str | tuple[str, str]  # words, alone or with a style
 

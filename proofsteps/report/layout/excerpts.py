@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from proofsteps.language.source import Edit, InputError, Span
 from proofsteps.read.document.project.files import text_at, text_in
-from proofsteps.report.terminal import width
-from proofsteps.report.tokens import changed_by
+from proofsteps.report.layout.terminal import width
+from proofsteps.report.layout.tokens import changed_by
 from proofsteps.run.results import CheckedFile, CheckedStep
 
 _LINE_END = re.compile(r"\r\n|\r|\n")

@@ -9,10 +9,10 @@ from proofsteps.language.messages.repairs import Advised, Caution
 from proofsteps.language.source import Edit, Span
 from proofsteps.language.verdicts import Suggestion, Verdict
 from proofsteps.mend.requests import Advice, Request, requests
-from proofsteps.run.planned import Planned
 from proofsteps.run.pool.runner import Runner
 from proofsteps.run.pool.workers import Call
 from proofsteps.run.results import CheckedChain, CheckedFile, CheckedStep, Ends
+from proofsteps.run.stages.planned import Planned
 
 # Advice, with the place that its chain had when it was worked out.
 _Placed = tuple[Span, Advice]

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from proofsteps.language.source import NoChainError
 from proofsteps.read.sympy.load import load_python
-from proofsteps.run.discovery import RUNNING
-from proofsteps.run.planned import Planned, planned
+from proofsteps.run.project.discovery import RUNNING
 from proofsteps.run.results import CheckedFile
+from proofsteps.run.stages.planned import Planned, planned
 
 
 def plan_program(file: str, environment: dict[str, str], is_named: bool) -> Planned | CheckedFile:

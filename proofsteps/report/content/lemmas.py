@@ -8,7 +8,7 @@ from proofsteps.lemmas.library import LEMMAS, SUBJECTS, mentions
 from proofsteps.lemmas.notation import QUALITIES
 from proofsteps.lemmas.specimen import specimen
 from proofsteps.prove.search.presenting import legible
-from proofsteps.report.wording import sentence
+from proofsteps.report.content.wording import sentence
 
 # In print an index set is {1, …, n}, and these go without saying.
 _EVIDENT = ("finite", "countable", "inhabited")

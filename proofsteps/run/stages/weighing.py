@@ -8,12 +8,12 @@ from proofsteps.evidence.weights import HINT, confidence_of, is_strong
 from proofsteps.language.evidence import Examined
 from proofsteps.language.messages.verdicts import Missing, Reason, Warned
 from proofsteps.language.verdicts import FINDINGS, Judgement, Obstacle
-from proofsteps.run.places import can_move, placed_in
-from proofsteps.run.planned import Planned
 from proofsteps.run.pool.runner import Runner
 from proofsteps.run.pool.workers import Call, Outcome
-from proofsteps.run.recomputing import recomputed
 from proofsteps.run.results import CheckedChain, CheckedFile, CheckedStep
+from proofsteps.run.stages.places import can_move, placed_in
+from proofsteps.run.stages.planned import Planned
+from proofsteps.run.stages.recomputing import recomputed
 
 
 def weigh_guessed(runner: Runner, plans: Sequence[Planned], files: Sequence[CheckedFile]) -> list[CheckedFile]:

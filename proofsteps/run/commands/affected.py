@@ -6,11 +6,11 @@ from pathlib import Path
 
 from proofsteps.read.document.project.tree import real_path
 from proofsteps.run.checking import Found, Source, document_key, found, read_all, recalled
-from proofsteps.run.discovery import is_program
-from proofsteps.run.planned import Planned
 from proofsteps.run.pool.runner import Runner
+from proofsteps.run.project.discovery import is_program
+from proofsteps.run.project.settings import settings_file
 from proofsteps.run.results import CheckedFile
-from proofsteps.run.settings import settings_file
+from proofsteps.run.stages.planned import Planned
 
 
 def affected(runner: Runner, changed: Sequence[Path]) -> Found:

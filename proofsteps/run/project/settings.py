@@ -8,8 +8,8 @@ from typing import Any
 
 from proofsteps.language.source import InputError
 from proofsteps.read.document.project.tree import own_tree, real_path, require_own_file
-from proofsteps.run.discovery import file_error
 from proofsteps.run.options import Options
+from proofsteps.run.project.discovery import file_error
 
 _KINDS: dict[str, tuple[tuple[type, ...], str]] = {
     "seed": ((int,), "a whole number"),

@@ -7,7 +7,7 @@ from proofsteps.language.chains import Recollection
 from proofsteps.mend.requests import Document
 from proofsteps.read.document.project.probes import in_run, recording
 from proofsteps.read.document.scan import scan
-from proofsteps.run.planned import Planned, planned
+from proofsteps.run.stages.planned import Planned, planned
 
 
 def plan_document(document: Document, run: str, earlier: Recollection | None = None) -> Planned:

@@ -1,8 +1,8 @@
 import os
 from pathlib import Path
 
-from proofsteps.run.discovery import Excluded, find_files
 from proofsteps.run.options import Options
+from proofsteps.run.project.discovery import Excluded, find_files
 
 
 def listed(*paths, **options):

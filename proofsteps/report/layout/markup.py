@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from proofsteps.report.wording import printable
+from proofsteps.report.content.wording import printable
 
 # A word may hold what a message has `quoted` or [bracketed], spaces and all.
 _WORD = re.compile(r"(?:`[^`]+`|\[[^\]`]*\]|\S)+")

@@ -16,9 +16,9 @@ from proofsteps.lemmas.library import LEMMAS
 from proofsteps.lemmas.notation import INDEX
 from proofsteps.lemmas.specimen import specimen
 from proofsteps.prove.search.presenting import legible
+from proofsteps.report.content.wording import sentence
 from proofsteps.report.sentences import say
 from proofsteps.report.sentences.proofs import BY_ALGEBRA, BY_ARITHMETIC, BY_HYPOTHESIS
-from proofsteps.report.wording import sentence
 
 _MOST_REASONS = 2
 _MOST_INSTANCES = 2

@@ -56,5 +56,5 @@ def _has_slack(checked: CheckedStep) -> bool:
 
 def _keyed_call(runner: Runner, function: str, *subject: object) -> tuple[str, Call]:
     timeout = min(runner.options.timeout, _MOST_SECONDS)
-    call = Call(f"proofsteps.run.measuring:{function}", (*subject, runner.options.seed), timeout)
+    call = Call(f"proofsteps.run.pictures.measuring:{function}", (*subject, runner.options.seed), timeout)
     return runner.key(function, subject), call

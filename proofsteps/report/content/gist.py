@@ -7,7 +7,7 @@ from proofsteps.language.messages.readings import Guessed
 from proofsteps.language.messages.verdicts import Reason, Sign, Warned
 from proofsteps.language.variables import free_variables_of
 from proofsteps.language.verdicts import Counterexample
-from proofsteps.report import wording
+from proofsteps.report.content import wording
 from proofsteps.report.sentences import say
 from proofsteps.run.results import CheckedStep
 

@@ -5,10 +5,10 @@ from proofsteps.language.names import legible
 from proofsteps.language.printing import text
 from proofsteps.language.source import InputError, Span
 from proofsteps.language.verdicts import Counterexample, Suggestion, Table
-from proofsteps.report import gist, wording
-from proofsteps.report.excerpts import SourceLine, Sources
+from proofsteps.report.content import gist, wording
+from proofsteps.report.layout.excerpts import SourceLine, Sources
+from proofsteps.report.layout.terminal import STYLES, Screen, padded, width
 from proofsteps.report.sentences import say
-from proofsteps.report.terminal import STYLES, Screen, padded, width
 from proofsteps.run.results import CheckedFile, CheckedStep, Ends
 
 _LABEL_WIDTH = len("read as")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from proofsteps.language.messages.verdicts import Missing, Reason, Unreadable
 from proofsteps.language.printing import text
-from proofsteps.report.residuals import settling_fact
+from proofsteps.report.content.residuals import settling_fact
 from proofsteps.report.sentences import say
 from proofsteps.run.results import CheckedStep, Results, checked_steps
 

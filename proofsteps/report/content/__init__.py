@@ -1,0 +1,1 @@
+"""What is said of a step or a theorem, in whichever format."""

@@ -1,0 +1,1 @@
+"""A user's project: its files, its settings and its baseline."""
