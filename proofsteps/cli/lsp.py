@@ -15,7 +15,7 @@ def lsp() -> int:
     """
     from proofsteps.lsp.server import serve
 
-    gc.set_threshold(20_000)  # unlike one report, a long session makes garbage
+    gc.freeze()  # what the imports made is never garbage
     # An orderly exit would wait for the thread that reads standard input. The workers end when their pipes close.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)

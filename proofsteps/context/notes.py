@@ -38,9 +38,16 @@ def read_document(
     return notes_of(scan(path, macros, text=text, folders=folders))
 
 
-def notes_of(document: Document, interpreter: Interpreter | None = None) -> Notes:
+def notes_of(document: Document, interpreter: Interpreter | None = None, around: Sequence[Span] = ()) -> Notes:
+    """With `around`, plain chains are left out unless their proof or passage has a sign that starts at such a place."""
     interpreter = interpreter or Interpreter(document)
     assembly = _Assembly(interpreter, framings_of(document.events), wordings_of(document.events))
+    places = {(each.cell, each.start) for each in around}
+    assembly.wanted = {
+        id(line.block)
+        for chain, line in interpreter.outline.lines.items()
+        if any((link.span.cell, link.span.start) in places for link in chain.links)
+    }
     turns = turning_points(document.events)
     for place, event in enumerate(document.events):
         if place in turns:
@@ -66,6 +73,7 @@ class _Assembly:
         self.in_proofs: set[TokenChain] = set()
         self.taken: set[str] = set()
         self.last_proof: tuple[OpenClaim, str] | None = None
+        self.wanted: set[int] = set()  # the only blocks to read, if any
 
     def take(self, event: Event) -> None:
         match event:
@@ -165,9 +173,12 @@ class _Assembly:
         return found
 
     def _add(self, tokens: TokenChain, display: Display, *, is_skipped: bool) -> None:
-        is_stated = self.interpreter.outline.line(tokens, display).states and any(
-            each.keyword == "claim" for each in self.marks
-        )
+        line = self.interpreter.outline.line(tokens, display)
+        is_directed = self.marks or tokens.continues in self.names or any(link.directives for link in tokens.links)
+        if self.wanted and id(line.block) not in self.wanted and not (is_directed or is_skipped):
+            self._take_definitions(tokens)
+            return
+        is_stated = line.states and any(each.keyword == "claim" for each in self.marks)
         roles = [] if display.inline and not is_stated else self._used("claim", "prove")
         steps = self._steps(tokens, display, is_skipped=is_skipped)
         if len(display.chains) == len(steps) == 1 and display.labels:

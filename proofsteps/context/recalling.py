@@ -1,7 +1,6 @@
 """Reading a document again: a block that is as it was, and has the same said around it, keeps its steps."""
 
 import io
-import pickle
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,8 +10,8 @@ from proofsteps.context.fingerprints import Fingerprints
 from proofsteps.context.interpreter import Interpreter
 from proofsteps.context.outline.lines import Line
 from proofsteps.language.chains import Recollection, Step
+from proofsteps.language.pickling import DataOnly, RecordPickler
 from proofsteps.language.source import Span
-from proofsteps.language.unpickling import DataOnly
 from proofsteps.read.directives.blocks import Setting
 from proofsteps.read.document.anchors import Anchored, Anchors
 from proofsteps.read.document.model import Document, TokenChain
@@ -83,11 +82,11 @@ def _parts(setting: Setting) -> tuple[object, ...]:
     return context, *context.declarations, *context.definitions, *context.hypotheses
 
 
-class _Storer(pickle.Pickler):
+class _Storer(RecordPickler):
     def __init__(self, anchors: Anchors) -> None:
         self._file, self._anchors = io.BytesIO(), anchors
         self._shared: dict[int, int] = {}
-        super().__init__(self._file, pickle.HIGHEST_PROTOCOL)
+        super().__init__(self._file)
 
     def stored(self, steps: list[Step], setting: Setting) -> bytes:
         self._shared = {id(part): place for place, part in enumerate(_parts(setting))}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from proofsteps.language import sorts
 from proofsteps.language.build import INFINITY, ONE, TRUE
@@ -22,6 +23,7 @@ def latex(term: Term, *, highlight: Callable[[Term, str], str] | None = None) ->
     return _Printer(is_latex=True, highlight=highlight).show(term)
 
 
+@lru_cache(maxsize=1 << 12)
 def text(term: Term) -> str:
     return _Printer(is_latex=False).show(term)
 

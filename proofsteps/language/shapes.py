@@ -51,6 +51,8 @@ def shape_of(sort: Sort) -> tuple[Term, Term] | None:
 
 def dimensions_in(sort: Sort) -> tuple[Term, ...]:
     match sort:
+        case Scalar():
+            return ()
         case Vector(dimension):
             return (dimension,)
         case Matrix(rows, columns):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import chain
 from operator import is_
 
 from proofsteps.language.terms import Binder, Num, Op, Term, Var
@@ -31,7 +32,10 @@ def subterms(term: Term) -> Iterator[Term]:
     while pending:
         current = pending.pop()
         yield current
-        pending.extend(reversed(children(current)))
+        if type(current) is Op:
+            pending += current.args[::-1]
+        elif type(current) is Binder:
+            pending += (current.body, current.domain)
 
 
 def scoped_subterms(term: Term, around: tuple[Binder, ...] = ()) -> Iterator[tuple[Term, tuple[Binder, ...]]]:
@@ -63,7 +67,7 @@ def free_variables(term: Term) -> tuple[Var, ...]:
 
 
 def free_variables_of(terms: Iterable[Term]) -> tuple[Var, ...]:
-    return tuple(dict.fromkeys(var for term in terms for var in free_variables(term)))
+    return tuple(dict.fromkeys(chain.from_iterable(map(free_variables, terms))))
 
 
 def fresh(var: Var, taken: Iterable[Var]) -> Var:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from proofsteps.context.notes import read_document
+from proofsteps.context.notes import notes_of
 from proofsteps.judge.entries import Entry
 from proofsteps.judge.form import is_well_formed
 from proofsteps.judge.plan import plan
@@ -22,14 +22,14 @@ from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import children, rewrite, subterms, with_children
 from proofsteps.language.verdicts import FINDINGS, Suggestion, Verdict
 from proofsteps.mend.edits import SmallEdit
-from proofsteps.mend.requests import Request
+from proofsteps.mend.requests import Request, chains_at
 from proofsteps.mend.search import Repair
 from proofsteps.mend.signs import with_positive
 from proofsteps.mend.spelling import edit_for, relation_edit
 from proofsteps.mend.tidy import everywhere, replaced
 from proofsteps.mend.writing import Rewriting
 from proofsteps.read.document.project import files
-from proofsteps.read.document.scan import is_in_table
+from proofsteps.read.document.scan import is_in_table, scan
 
 
 class Checker:
@@ -74,7 +74,7 @@ class Checker:
         repair = Repair(edit.cost, frozenset((position,)), ((position + mend.on_right, edit),))
         mended, edits = self._repaired(repair)[position], self._edits(repair)
         entries = self._as_read(edits) if edits else None
-        claim = entries and entries[self.request.positions[position]].step.claim
+        claim = entries and entries[position].step.claim
         if not (claim and mended.claim and _as_printed(claim) == _as_printed(mended.claim)):
             edits = ()
         message = Advised.LIKELY_EDIT(change=_change(repair, self.request.steps))
@@ -164,23 +164,25 @@ class Checker:
 
     def _tasks_as_read(self, edits: tuple[Edit, ...], touched: list[int]) -> list[Task | None] | None:
         entries = self._as_read(edits)
-        return [entries[self.request.positions[position]].task for position in touched] if entries else None
+        return [entries[position].task for position in touched] if entries else None
 
     def _as_read(self, edits: tuple[Edit, ...]) -> Sequence[Entry] | None:
+        """The steps of this chain after the edits. The other proofs and passages are not read again."""
         document, request = self.request.document, self.request
         assert document
+        signs = [_after(edits, step.span) for step in request.steps]
         try:
             edited = files.apply_edits(self._text, edits)
-            entries = plan(
-                read_document(document.path, macros=document.macros, text=edited, folders=document.folders)
-            ).entries
+            scanned = scan(document.path, document.macros, text=edited, folders=document.folders)
         except InputError:
             return None
-        if len(entries) <= request.positions[-1] or len(entries[request.positions[0]].chain.steps) != len(
-            request.steps
-        ):
-            return None
-        return entries
+        chains = chains_at(plan(notes_of(scanned, around=signs)), signs[0])[request.rank :]
+        return chains[0] if chains and len(chains[0]) == len(request.steps) else None
+
+
+def _after(edits: Sequence[Edit], sign: Span) -> Span:
+    earlier = (each for each in edits if each.span.cell == sign.cell and each.span.end <= sign.start)
+    return replace(sign, start=sign.start + sum(len(each.text) - (each.span.end - each.span.start) for each in earlier))
 
 
 def _as_printed(claim: Term) -> str:

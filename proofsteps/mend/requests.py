@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
+from proofsteps.judge.entries import Entry
 from proofsteps.judge.plan import Plan
 from proofsteps.judge.tasks import Statement
 from proofsteps.language.chains import Chain, Step
 from proofsteps.language.evidence import Mend
+from proofsteps.language.source import Span
 from proofsteps.language.terms import Term
 from proofsteps.language.variables import children
 from proofsteps.language.verdicts import FINDINGS, Judgement, Suggestion, Verdict
@@ -30,6 +32,7 @@ class Request:
 
     `restated` are the positions of its sides that another chain has too, as a theorem has the end of its proof.
     `mends` are those that the evidence against some of its steps came with, by their positions in the chain.
+    `rank` counts the earlier chains that start at the same place, as those of one macro's body do.
     """
 
     positions: tuple[int, ...]
@@ -39,6 +42,7 @@ class Request:
     document: Document | None = None
     restated: frozenset[int] = frozenset()
     mends: tuple[tuple[int, Mend], ...] = ()
+    rank: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,8 +65,15 @@ def requests(
         if known or any(verdict in FINDINGS for verdict in own):
             entries = [plan.entries[position] for position in positions]
             steps, statements = tuple(each.step for each in entries), tuple(each.statement for each in entries)
-            found.append(Request(positions, steps, statements, own, document, _restated(entries[0].chain, plan), known))
+            restated, rank = _restated(entries[0].chain, plan), chains_at(plan, steps[0].span).index(entries)
+            found.append(Request(positions, steps, statements, own, document, restated, known, rank))
     return found
+
+
+def chains_at(plan: Plan, sign: Span) -> list[list[Entry]]:
+    """Those whose first sign starts there."""
+    chains = (list(group) for _, group in groupby(plan.entries, key=lambda entry: id(entry.chain)))
+    return [each for each in chains if (each[0].step.span.cell, each[0].step.span.start) == (sign.cell, sign.start)]
 
 
 def _restated(chain: Chain, plan: Plan) -> frozenset[int]:

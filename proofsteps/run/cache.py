@@ -9,18 +9,20 @@ import hashlib
 import importlib.util
 import io
 import os
-import pickle
 import re
 import shutil
 import sys
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import fields
+from enum import Enum
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from proofsteps.language.unpickling import DataOnly
+from proofsteps.language.pickling import DataOnly, pickled
 
 _FORMAT = "1"
 _LIBRARIES = ("sympy", "mpmath", "z3", "flint", "chardet", "markdown_it", "yaml")
@@ -28,6 +30,7 @@ _DAY = 24 * 3600
 _VERSION_KEPT = 7 * _DAY
 _ENTRY_KEPT = 30 * _DAY  # since its last use
 _LONGEST_TEXT = 160
+_CONSTANT = (str, int, Enum, type(None))
 _HASH_SIZE = hashlib.sha256().digest_size
 
 
@@ -46,26 +49,28 @@ class Digests:
         return hashlib.sha256(self._text(parts).encode()).hexdigest()
 
     def _text(self, part: Any) -> str:
-        if known := self._known.get(id(part)):
-            return known
         kind: Any = type(part)
         if kind is tuple or kind is list:
-            return f"({','.join(map(self._text, part))})"
-        if (shown := _shown_fields(kind)) is None:
-            return ascii(part)
-        text = f"{kind.__name__}({','.join([self._text(getattr(part, name)) for name in shown])})"
-        if len(text) > _LONGEST_TEXT:
-            text = "#" + hashlib.sha256(text.encode()).hexdigest()
-        self._known[id(part)] = text
-        self._alive.append(part)
+            return f"({','.join([self._known.get(id(each)) or self._text(each) for each in part])})"
+        if (shown := _shown(kind)) is None:
+            text = ascii(part)
+        else:
+            inner = [self._known.get(id(each)) or self._text(each) for each in shown(part)]
+            if len(text := f"{kind.__name__}({','.join(inner)})") > _LONGEST_TEXT:
+                text = "#" + hashlib.sha256(text.encode()).hexdigest()
+        if shown or isinstance(part, _CONSTANT):
+            self._known[id(part)] = text
+            self._alive.append(part)
         return text
 
 
 @cache
-def _shown_fields(kind: Any) -> tuple[str, ...] | None:
-    """None for all but records that cannot change."""
-    is_frozen = hasattr(kind, "__dataclass_params__") and kind.__dataclass_params__.frozen
-    return tuple(each.name for each in fields(kind) if each.repr) if is_frozen else None
+def _shown(kind: Any) -> Callable[[Any], tuple[object, ...]] | None:
+    """What `repr` shows of a record. None for all but records that cannot change."""
+    if not (hasattr(kind, "__dataclass_params__") and kind.__dataclass_params__.frozen):
+        return None
+    names = [each.name for each in fields(kind) if each.repr]
+    return attrgetter(*names) if len(names) > 1 else lambda record: tuple([getattr(record, name) for name in names])
 
 
 @cache
@@ -133,7 +138,7 @@ class Cache:
                 self.is_swept = True
                 _sweep(self.folder)
             entry.parent.mkdir(exist_ok=True)
-            content = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+            content = pickled(value)
             draft.write_bytes(self.seal(key, content) + content)
             draft.replace(entry)
         except (OSError, RecursionError):

@@ -152,7 +152,7 @@ def _reading(runner: Runner, source: Source, run: str) -> Call:
         arguments = (file, dict(os.environ), source.is_named)
         return Call("proofsteps.run.stages.loading:plan_program", arguments, timeout, folder=os.getcwd(), isolated=True)
     reading = (source.document(runner.options), run, runner.recollection(source.path))
-    return Call("proofsteps.run.stages.reading:plan_document", reading, timeout, folder=os.getcwd())
+    return Call("proofsteps.run.stages.reading:plan_document", reading, timeout, folder=os.getcwd(), is_bulky=True)
 
 
 def _read(path: Path, outcome: Outcome) -> Planned | CheckedFile:

@@ -114,6 +114,14 @@ def test_any_run_of_edits(reread, seed):
         reread(text := text[: word.start()] + new + text[word.end() :])
 
 
+def test_a_chain_that_is_read_without_the_other_proofs_has_the_same_steps():
+    document = scan_text(NOTES, "n.tex")
+    chains = notes_of(document).items
+    for chain in chains:
+        some = notes_of(document, around=[step.span for step in chain.steps]).items
+        assert len(some) < len(chains) and spelt_out(chain.steps) in [spelt_out(each.steps) for each in some]
+
+
 def test_stored_steps_can_call_nothing(tmp_path):
     class Trap:
         def __reduce__(self):

@@ -3,6 +3,7 @@ r"""The words around a formula that name a limit, as in "as n \to \infty", a pro
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from proofsteps.context.prose.sentences import Sentence, sentences
 from proofsteps.language.source import Span
@@ -65,7 +66,12 @@ class Wording:
 
     @property
     def speaks_of_estimates(self) -> bool:
-        return self.is_rough or bool(_ESTIMATES.search(self.own))
+        return self.is_rough or _has_estimates(self.own)
+
+
+@lru_cache(maxsize=1 << 13)
+def _has_estimates(words: str) -> bool:
+    return bool(_ESTIMATES.search(words))
 
 
 def wordings_of(events: Sequence[Event]) -> dict[Span, Wording]:
@@ -102,6 +108,7 @@ def _written(sentence: Sentence) -> str:
     )
 
 
+@lru_cache(maxsize=1 << 13)
 def _after(passage: Wording, sentence: str) -> Wording:
     passage = replace(passage, is_rough=replace(passage, own=sentence).speaks_of_estimates)
     if not (limits := tuple(limits_in(sentence))):
@@ -132,6 +139,7 @@ def only_names_a_limit(words: str) -> bool:
     return bool(_ONLY_A_LIMIT.fullmatch(words))
 
 
+@lru_cache(maxsize=1 << 13)
 def speaks_of_chance(words: str) -> bool:
     return bool(_LIKELY.search(words))
 

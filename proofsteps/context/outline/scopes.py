@@ -59,7 +59,8 @@ class Scopes:
         """Ends a theorem, a proof or their like, and gives what was said in it."""
         while (frame := self._frames.pop()).kind in ("induction", "case", "contrary"):
             pass
-        own = tuple(each for each in self.said if each not in frame.before)
+        before = set(frame.before)
+        own = tuple(each for each in self.said if each not in before)
         is_lasting = frame.kind in ("lasting", "assumption")
         laws = (each for each in own if frame.kind == "statement" and _outlives_its_theorem(each))
         kept = (

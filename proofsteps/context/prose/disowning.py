@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from proofsteps.context.prose.sentences import Sentence
 from proofsteps.read.document.model import FORMULA_MARK
@@ -36,6 +37,7 @@ def finite_ring_in(sentences: Iterable[Sentence]) -> str:
     return next((spell(tokens) for tokens in formulas if _FINITE_RING.search("".join(texts(tokens)))), "")
 
 
+@lru_cache(maxsize=1 << 13)
 def disowns(text: str) -> str:
     """The words, if any, by which a text says that the relations near it need not hold."""
     found = _NO_CLAIM.search(text) or (None if _LEARNS.search(text) else _ERRS.search(text))

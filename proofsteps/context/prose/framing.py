@@ -7,6 +7,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from proofsteps.context.prose import asserting
 from proofsteps.context.prose.disowning import disowns
@@ -108,6 +109,7 @@ def _statements(sentences: Iterable[Sentence]) -> Iterator[Formula]:
     return (each for each in formulas if not signs.RELATIONS.isdisjoint(texts(each.tokens)))
 
 
+@lru_cache(maxsize=1 << 13)
 def _tells_of_mistake(words: str) -> bool:
     return bool(_ON_PURPOSE.search(words) or ("mistake" in words.lower() and disowns(words)))
 

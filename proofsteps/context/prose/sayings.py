@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from proofsteps.language.context import Guess
@@ -90,23 +91,34 @@ def spelt_at(model: Token, latex: str) -> Tokens:
 
 
 def has_relation(tokens: Tokens) -> bool:
-    return bool(split_at(tokens, signs.RELATIONS)[1])
+    return _has_relation(texts(tokens))
+
+
+@lru_cache(maxsize=1 << 13)
+def _has_relation(spelled: tuple[str, ...]) -> bool:
+    return bool(_places_of(spelled, signs.RELATIONS))
 
 
 def split_at(tokens: Tokens, marks: frozenset[str] | set[str]) -> tuple[list[Tokens], list[Token]]:
     """The parts between the marks that stand outside all brackets, and those marks."""
-    parts: list[Tokens] = []
-    between: list[Token] = []
-    depth = start = 0
-    for place, token in enumerate(tokens):
-        text = token.text
-        depth += text == "{" or text in signs.OPENERS or text.startswith(r"\begin{")
-        depth -= text == "}" or text in signs.CLOSERS or text.startswith(r"\end{")
+    places = _places_of(texts(tokens), marks)
+    parts = [tokens[start + 1 : end] for start, end in pairwise((-1, *places, len(tokens)))]
+    return parts, [tokens[place] for place in places]
+
+
+def _places_of(spelled: tuple[str, ...], marks: frozenset[str] | set[str]) -> list[int]:
+    places, depth = [], 0
+    for place, text in enumerate(() if marks.isdisjoint(spelled) else spelled):
+        depth += _nesting(text)
         if depth == 0 and text in marks:
-            parts.append(tokens[start:place])
-            between.append(token)
-            start = place + 1
-    return [*parts, tokens[start:]], between
+            places.append(place)
+    return places
+
+
+@lru_cache(maxsize=1 << 12)
+def _nesting(text: str) -> int:
+    opens = text == "{" or text in signs.OPENERS or text.startswith(r"\begin{")
+    return opens - (text == "}" or text in signs.CLOSERS or text.startswith(r"\end{"))
 
 
 def members_of(tokens: Tokens) -> list[Tokens]:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from proofsteps.read.document.model import FORMULA_MARK, Formula, Prose
 
@@ -13,6 +13,7 @@ _END = re.compile(
 _LOOKS_BACK = re.compile(
     r"(?:[a-z(]|Here|Where|Since)|.*\b(?:step|(?:in)?equality|line|above)\b.*\b(?:us(?:e|ed|es|ing)|follows|holds|since)\b"
 )
+_parts = lru_cache(maxsize=1 << 12)(_END.split)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +37,7 @@ class Sentence:
 
 def sentences(prose: Prose) -> list[Sentence]:
     found, taken = [], 0
-    parts = _END.split(prose.text)
+    parts = _parts(prose.text)
     for number, text in enumerate(parts, 1):
         count = text.count(FORMULA_MARK)
         runs_on = number == len(parts) and not text.endswith((".", "?", "!"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from proofsteps.judge.tasks import Premise, Statement
 from proofsteps.language.build import INDICES, TRUE, integer_range, op
@@ -62,6 +63,7 @@ def bearing_on(context: Context, terms: Sequence[Term]) -> Context:
     Counters tie everything to everything, so they count only in a hypothesis that has nothing else.
     """
 
+    @cache
     def subjects(claim: Term) -> set[Var]:
         names = set(behind(context, [claim]))
         return {var for var in names if var.sort != INTEGER} or names

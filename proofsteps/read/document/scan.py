@@ -6,8 +6,6 @@ from pathlib import Path
 
 from proofsteps.language.source import InputError, Span
 from proofsteps.read.document.display.layout import plain
-from proofsteps.read.document.markdown.scanner import MarkdownScanner
-from proofsteps.read.document.markdown.site import load_site
 from proofsteps.read.document.model import Document
 from proofsteps.read.document.project import files, notebook
 from proofsteps.read.document.project.sidecar import Sidecar, path_beside
@@ -36,6 +34,8 @@ def scan(
     expander = Expander(is_tex=is_latex(str(path)))
     loader = Loader(expander, file, tree_of(file, folders))
     if not is_latex(str(path)):
+        from proofsteps.read.document.markdown.site import load_site  # LaTeX does without its libraries
+
         load_site(file, loader)
     elif master := master_of(file, text):
         if master.parent in loader.tree.parents and master.parent in folders_above(file):
@@ -95,6 +95,8 @@ def _scanned(text: str, name: str, expander: Expander, loader: Loader, sidecar: 
             scanner.run()
             inputs = scanner.inputs
         else:
+            from proofsteps.read.document.markdown.scanner import MarkdownScanner
+
             MarkdownScanner(source, loader, events).run()
     found = events.finish()
     read = tuple(dict.fromkeys((name, *map(str, loader.read[1:]))))

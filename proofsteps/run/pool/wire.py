@@ -5,6 +5,8 @@ import struct
 from enum import Enum, auto
 from typing import IO, Any
 
+from proofsteps.language.pickling import pickled
+
 _LENGTH = struct.Struct(">Q")
 
 
@@ -17,7 +19,7 @@ class Reply(Enum):
 
 
 def send(pipe: IO[bytes], message: object) -> None:
-    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    data = pickled(message)
     rest = memoryview(_LENGTH.pack(len(data)) + data)
     while rest:
         rest = rest[pipe.write(rest) :]

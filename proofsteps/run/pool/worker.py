@@ -43,8 +43,11 @@ class _Server:
             if call.isolated and hasattr(os, "fork"):
                 self.answer_in_a_copy(call)
             else:
+                if call.is_bulky:
+                    gc.disable()
                 self.answer(call, is_last=call.isolated)
                 gc.collect(1)  # a solver's context is large, and is often held only by a cycle
+                gc.enable()
 
     def listen(self) -> NoReturn:
         while (request := wire.receive(self.requests)) is not None:

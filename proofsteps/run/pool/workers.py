@@ -29,6 +29,7 @@ class Call:
     """`function` is "module:name", so that the caller need not import it.
 
     An `isolated` call leaves no trace in its worker. With `reports_progress`, the function is also given `progress`.
+    One that `is_bulky` builds very many objects and keeps them, so no garbage is sought until it has answered.
     """
 
     function: str
@@ -38,6 +39,7 @@ class Call:
     folder: str | None = None
     isolated: bool = False
     reports_progress: bool = False
+    is_bulky: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,13 +7,13 @@ worked out when it is first asked for, from the formulas that could show it.
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from operator import attrgetter
 from typing import Any
 
 from proofsteps.language.source import Span
-from proofsteps.read.document.tokens import Tokens, texts
+from proofsteps.read.document.tokens import Token, Tokens, texts
 from proofsteps.read.formula.syntax.bars import paired
 from proofsteps.read.formula.syntax.decoration import bare_letter, is_bold, is_capital
 from proofsteps.read.formula.syntax.grouping import grouped
@@ -25,6 +25,7 @@ _ROUNDS = frozenset(("t", "k", "T", "K", "s", r"\tau"))
 _NUMBERING = frozenset(("0", "1", "i", "j", "k", "a", r"\hat{k}"))
 _BASES = frozenset(("q", "z", "x", r"\gamma", r"\lambda", r"\alpha", r"\beta", r"\rho", r"\omega"))
 _OF_MATRICES = (r"\tr", r"\det", r"\log")
+_NOWHERE = Span("", 1, 1)
 _LONGEST = 600
 _LEAST_ITERATES = 3
 _LEAST_CALLS = 2
@@ -82,10 +83,7 @@ class Habits:
 
     def _pieces(self, spelled: tuple[str, ...]) -> Pieces:
         if spelled not in self._grouped:
-            try:
-                self._grouped[spelled] = grouped(self._formulas[spelled])
-            except UnreadableError:
-                self._grouped[spelled] = ()
+            self._grouped[spelled] = _placeless(spelled, tuple([token.space for token in self._formulas[spelled]]))
         return self._grouped[spelled]
 
     def is_function(self, name: str, *, indexed: bool) -> bool:
@@ -95,7 +93,7 @@ class Habits:
     def _shows_function(self, name: str, indexed: bool) -> bool:
         letter = bare_letter(name)
         call = re.compile(re.escape(letter) + (r"_[^(=]{1,8}" if indexed else "") + r"(?:\\\w+)?\(")
-        if sum(call.search(spelling) is not None for spelling in self._spellings.values()) < _LEAST_CALLS:
+        if sum(1 for each in self._spellings.values() if letter in each and call.search(each)) < _LEAST_CALLS:
             return False
         if letter not in self._calls:
             found = (each for formula in self._having(letter) for each in _mentions(formula) if letter in each.name)
@@ -217,6 +215,15 @@ class Habits:
     def _numbers(self) -> Counter[tuple[str, str]]:
         formulas = map(self._pieces, self._formulas)
         return Counter(_sized_key(each) for formula in formulas for each in _mentions(formula) if _is_number(each))
+
+
+@lru_cache(maxsize=1 << 12)
+def _placeless(spelled: tuple[str, ...], spaces: tuple[str, ...]) -> Pieces:
+    """A habit has no place, so a formula is grouped once, however often an edit moves it."""
+    try:
+        return grouped([Token(text, _NOWHERE, space) for text, space in zip(spelled, spaces, strict=True)])
+    except UnreadableError:
+        return ()
 
 
 def _mentions(formula: Pieces) -> Iterator[Mention]:
