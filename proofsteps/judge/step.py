@@ -32,6 +32,7 @@ from proofsteps.refute.search.sampling import Sampling
 from proofsteps.refute.worlds.randomness import LAWS_WITH_DENSITY
 
 _MOST_TIES = 3
+_FEW_WORLDS = 4
 _CHEAP_BINDERS = kinds_with(Is.ACCUMULATION | Is.OPTIMUM) - {"inf"}
 _SHORT_SEARCH = 1500  # the prover's budget where a long search seldom pays
 
@@ -88,6 +89,9 @@ def _verdict(task: Task, seed: int, progress: Callable[[Judgement], None]) -> Ju
             return _undecided(problem, sampling, explain=False)
         if not sampling.decided:
             deep = deep or sampling
+    elif not deep and 0 < sampling.decided < _FEW_WORLDS and not sampling.is_complete:
+        longer = sample(problem, seed=seed, effort="middling")  # far cheaper than a search for a proof that fails
+        deep = longer if longer.counterexample else None
     if deep and deep.counterexample:
         return _warned(refuted(problem.relation, deep.counterexample), _better(sampling, deep))
     attempt = _by_proof(task)
