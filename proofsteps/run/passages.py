@@ -1,5 +1,6 @@
 """A document as its page shows it: headings, paragraphs and displays, as written but with macros expanded."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -33,11 +34,19 @@ class Closing:
 
 @dataclass(frozen=True, slots=True)
 class Paragraph:
-    """`words` has a run before and after each of the `formulas`."""
-
     span: Span
+    phrases: tuple["Phrase", ...]
+    marker: str = ""
+    depth: int = 0  # in lists
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """`words` has a stretch before and after each of the `formulas`."""
+
     words: tuple[str, ...]
     formulas: tuple[str, ...]
+    looks: frozenset[model.Look]
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,10 +93,18 @@ def _passages(events: tuple[model.Event, ...]) -> Iterator[Passage]:
                 yield Opening(event.name.rstrip("*"), event.title)
             case model.Close(model.Open("theorem" | "proof")):
                 yield Closing()
-            case model.Prose(text, formulas, span) if text.strip():
-                yield Paragraph(span, tuple(text.split(model.FORMULA_MARK)), tuple(spell(f.tokens) for f in formulas))
+            case model.Prose(text) if text.strip():
+                item = event.item or model.Item("", 0)
+                yield Paragraph(event.span, tuple(_phrases(event)), item.marker, item.depth)
             case model.Display(inline=False):
                 yield _displayed(event)
+
+
+def _phrases(prose: model.Prose) -> Iterator[Phrase]:
+    formulas = (spell(each.tokens) for each in prose.formulas)
+    for run in prose.runs:
+        words = re.sub(r"\s+", " ", run.text).split(model.FORMULA_MARK)
+        yield Phrase(tuple(words), tuple(next(formulas, "") for _ in words[1:]), run.looks)
 
 
 def _displayed(display: model.Display) -> Displayed:

@@ -165,18 +165,39 @@ class Formula:
 FORMULA_MARK = "\ufffc"
 
 
+Look = Literal["emphasis", "bold", "reference"]
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """Words as the page shows them. Nothing else reads a run."""
+
+    text: str
+    looks: frozenset[Look] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """Of a list, which is the `depth`-th one open. Only its first paragraph has the `marker`."""
+
+    marker: str
+    depth: int = 1
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Prose:
     """A paragraph, or the part of one between displays: words without markup, and a `FORMULA_MARK` for each formula.
 
     An inline chain is the last formula of its `Prose`, and then follows as a `Display`. `references` are the labels
-    that it refers to.
+    that it refers to. `runs` are the text again, with its looks.
     """
 
     text: str
     formulas: tuple[Formula, ...]
     span: Span
     references: tuple[str, ...] = ()
+    runs: tuple[Run, ...] = ()
+    item: Item | None = None
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from proofsteps.language.chains import Unread
-from proofsteps.language.printing import latex
+from proofsteps.language.printing import latex, text
 from proofsteps.language.terms import Binder
 from proofsteps.language.variables import children, subterms
 from proofsteps.read.document.scan import formula
 from proofsteps.read.document.tokens import tokenize
 from proofsteps.read.formula.reading import FAULT, Reading, read_together
-from tests.reading import context, term
+from tests.reading import context, steps, term
 
 DECLARED = r"""let x, y > 0; let n \in \mathbb{N}; let c_i \in \mathbb{R}; let u \in \mathbb{R}^n
     let W \in \mathbb{R}^{n \times n}; let X \in \mathbb{R} random; let f : \mathbb{R} \to \mathbb{R}"""
@@ -180,3 +180,16 @@ def test_damaged_formulas_are_read_or_refused(row, edits, is_declared):
         row[place : place + length] = new
     side = read_together([tokenize(" ".join(row))], CONTEXT if is_declared else context("")).readings[0].side
     assert side.cause != FAULT if isinstance(side, Unread) else latex(side)
+
+
+@pytest.mark.parametrize(
+    ("display", "shown"),
+    [
+        (r"\int_0^1 f_x(x) dx = \int_0^1 f_y(y) dy", "f_x(x)"),
+        (r"p_\theta(\theta) = 2 q", "p_θ(θ)"),
+        (r"\max_y g_\theta(y) \ge g_\theta(\theta)", "g(θ, θ)"),
+    ],
+)
+def test_a_subscript_that_always_repeats_the_argument_is_part_of_the_name(display, shown):
+    (step,) = steps("", display)
+    assert shown in text(step.claim)

@@ -50,6 +50,30 @@ def test_prose_and_steps_come_in_the_order_of_the_notes(project):
     assert places == sorted(places) and "private" not in page and "\\" not in words
 
 
+@pytest.mark.parametrize(
+    ("name", "notes"),
+    [
+        (
+            "a.tex",
+            r"A \emph{real $x$} is {\bf never} odd, by \ref{odd}: \begin{enumerate} \item one"
+            r"\begin{itemize} \item inner \end{itemize} \item two \end{enumerate} \par Last \[ 1 = 1 \]",
+        ),
+        ("a.md", "A *real $x$* is __never__ odd, by \\ref{odd}: 2 * 3\n\n1. one\n   - inner\n2. two\n\nLast $$1 = 1$$"),
+    ],
+)
+def test_prose_keeps_its_emphasis_its_references_and_its_lists(project, name, notes):
+    project.write(name, notes)
+    page = project.run("check", name, "--format", "html", "--jobs", "1").out
+    assert [words_of(each) for each in re.findall(r"<em>(.*?)</em>", page)] == ["real x"]
+    assert re.search("<strong> ?never</strong> odd", page) and "[odd]" in page and re.search("<p> ?Last", page)
+    items = re.findall(r'class="item" style="margin-left: ([\d.]+)em">(.*?)</p>', page)
+    assert [(indent, words_of(each)) for indent, each in items] == [
+        ("1.8", "1. one"),
+        ("3.6", "• inner"),
+        ("1.8", "2. two"),
+    ]
+
+
 def test_sections_and_warnings_can_be_found(project):
     page = page_of(project, "% proofsteps: let n \\in \\N\n" + NOTES)
     navigation = dict(re.findall(r'<nav aria-label="(\w+)">(.*?)</nav>', page, re.DOTALL))

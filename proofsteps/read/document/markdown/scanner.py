@@ -6,7 +6,7 @@ from proofsteps.read.document import signs
 from proofsteps.read.document.markdown import site
 from proofsteps.read.document.markdown.blocks import Block, directive_in, parse
 from proofsteps.read.document.markdown.inline import Piece, label_after
-from proofsteps.read.document.model import Open
+from proofsteps.read.document.model import Item, Look, Open
 from proofsteps.read.document.tex.events import Events
 from proofsteps.read.document.tex.loader import Loader
 from proofsteps.read.document.tex.scanner import PROOFS, THEOREMS
@@ -16,7 +16,9 @@ _ESCAPED = re.compile(r"\\(?=_[\w{\\]|\*)|&(?:lt|gt|amp|nbsp);|<br ?/?>")
 _ESCAPED_NAME = re.compile(r"(\\begin|\\end)\\?\{([a-z]+)(?:\\?(\*))?\\?\}")
 _DOUBLED = re.compile(r"\\\\\\\\|\\\\(?=[{}|,;!])")
 _ENTITIES = {"&lt;": "<", "&gt;": ">", "&amp;": "&"}
-_MARKUP = re.compile(r"\]\([^()\s]{0,300}\)|</?[a-z][^<>]{0,200}>|[*\[\]]|(?<!\w)_+|_+(?!\w)")
+_MARKUP = re.compile(r"\]\([^()\s]{0,300}\)|</?[a-z][^<>]{0,200}>|\*+|[\[\]]|(?<!\w)_+|_+(?!\w)")
+_STRESSES: tuple[set[Look], ...] = ({"emphasis"}, {"bold"}, {"emphasis", "bold"})
+_MARKER = re.compile(r"([ \t]*)([-+*]|\d+[.)])[ \t]+$")
 _REFERENCE = re.compile(
     r"\\(?:eq)?ref\{([^{}\s]{1,80})\}|@((?:eq|thm|lem|prp|cor)-[\w-]{1,80})|\\@ref\(([\w:/-]{1,80})\)"
 )
@@ -38,6 +40,7 @@ class MarkdownScanner:
         self._text = self._page.text
         self._loader = loader
         self._events = events
+        self._end = 0  # of the paragraph in hand
         self._containers: list[Open | None] = []
         self._doubled_is_inline = _is_kramdown(self._text)
 
@@ -85,7 +88,9 @@ class MarkdownScanner:
                 self._close_container()
 
     def _paragraph(self, block: Block) -> None:
-        place = block.low
+        place, self._end = block.low, block.high
+        self._events.looks = frozenset()
+        self._events.enter_item(_item_after(self._source.text[self._text.rfind("\n", 0, place) + 1 : place]))
         for piece in block.pieces:
             self._prose(place, piece.start)
             place = max(place, self._piece(piece))
@@ -125,8 +130,23 @@ class MarkdownScanner:
         self._words(start, end)
 
     def _words(self, start: int, end: int) -> None:
-        if start < end:
-            self._events.text(_MARKUP.sub("", self._text[start:end]), self._source.span(start, end))
+        span, place = self._source.span(start, end), start
+        for markup in _MARKUP.finditer(self._text[start:end]):
+            self._events.text(self._text[place : start + markup.start()], span)
+            place = start + markup.end()
+            if markup[0][0] in "*_":
+                self._stress(markup[0], start + markup.start())
+        if place < end:
+            self._events.text(self._text[place:end], span)
+
+    def _stress(self, signs: str, start: int) -> None:
+        """They open before a word, if the paragraph has them again, and close after one."""
+        end = start + len(signs)
+        looks = _STRESSES[min(len(signs), 3) - 1]
+        if looks & self._events.looks and not self._text[start - 1].isspace():
+            self._events.looks -= looks
+        elif self._text[end : end + 1].strip() and self._text.find(signs, end, self._end) > 0:
+            self._events.looks |= looks
 
     def _tokens(self, start: int, end: int, *, doubled: bool = False) -> list[Token]:
         """The tokens of a formula, without what Markdown made its author add. Each keeps its place."""
@@ -189,6 +209,12 @@ class MarkdownScanner:
     def _close_container(self) -> None:
         if (scope := self._containers.pop()) is not None:
             self._events.close(scope)
+
+
+def _item_after(margin: str) -> Item | None:
+    if not (found := _MARKER.search(margin)):
+        return None
+    return Item(found[2] if found[2][0].isdigit() else "•", 1 + (len(found[1].expandtabs()) + 2) // 4)
 
 
 def _is_kramdown(text: str) -> bool:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile
+from itertools import groupby, takewhile
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from proofsteps.language.chains import RELATIONS
@@ -23,8 +24,11 @@ from proofsteps.read.document.model import (
     Display,
     Event,
     Formula,
+    Item,
+    Look,
     Open,
     Prose,
+    Run,
     Side,
     TokenChain,
 )
@@ -92,6 +96,10 @@ class Events:
         self._comments = self._beside(sidecar.general)
         self._unexpanded: dict[int, list[tuple[Source, Token]]] = {}
         self._text: list[str] = []
+        self.looks: frozenset[Look] = frozenset()
+        self._item: Item | None = None
+        self._next_item: Item | None = None
+        self._runs: list[tuple[str, frozenset[Look]]] = []
         self._formulas: list[Formula] = []
         self._references: list[str] = []
         self._prose_span: Span | None = None
@@ -111,16 +119,27 @@ class Events:
             self._end_display()
             self._end_block()
         self._text.append(text)
+        self._runs.append((text, self.looks))
         self._prose_span = span if self._prose_span is None else self._prose_span.through(span)
 
     def paragraph(self) -> None:
         if self._prose_span is not None:
             text = " ".join("".join(self._text).split())
-            prose = Prose(text, tuple(self._formulas), self._prose_span, tuple(self._references))
+            runs = (Run("".join(text for text, _ in run), looks) for looks, run in groupby(self._runs, itemgetter(1)))
+            prose = Prose(text, tuple(self._formulas), self._prose_span, tuple(self._references), (*runs,), self._item)
+            self._runs, self._item = [], self._next_item
             self._text, self._formulas, self._references, self._prose_span = [], [], [], None
             if _PROOF.match(text) and self._is_awaiting_proof():
                 self._informal = self.open("proof", "proof", "", prose.span)
             self._events.append(prose)
+
+    def leave_item(self, depth: int) -> None:
+        """The paragraph under way is still the last item's; those after it are `depth` lists deep."""
+        self._next_item = Item("", depth) if depth else None
+        self._item = self._item if self._prose_span else self._next_item
+
+    def enter_item(self, item: Item | None) -> None:
+        self._item, self._next_item = item, item and replace(item, marker="")
 
     def _is_awaiting_proof(self) -> bool:
         """Whether a theorem's directives would be lost on a proof that no environment encloses."""
@@ -197,6 +216,11 @@ class Events:
 
     def cite(self, label: str) -> None:
         self._references.append(label)
+        self.mention(label)
+
+    def mention(self, label: str) -> None:
+        """Only TeX knows the number that stands for a label or a source, so the page shows its name."""
+        self._runs.append((f"[{label.strip()}]", frozenset(("reference",))))
 
     def section(self, level: int, name: str, title: str, span: Span) -> None:
         """A heading inside a theorem or proof leaves that open."""

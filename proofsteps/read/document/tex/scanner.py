@@ -12,6 +12,7 @@ from proofsteps.read.document.model import Open
 from proofsteps.read.document.tex.events import Events
 from proofsteps.read.document.tex.expander import Expander
 from proofsteps.read.document.tex.loader import LOADING, Loader, skip_environment
+from proofsteps.read.document.tex.looks import Looks
 from proofsteps.read.document.tex.stream import ExpansionError, Stream, word
 from proofsteps.read.document.tokens import DIRECTIVE_START, PARAGRAPH_BREAK, REFUSAL, Source, Token, texts
 
@@ -59,6 +60,7 @@ class LatexScanner:
         self._expander = expander
         self._loader = loader
         self._events = events
+        self._looks = Looks(events)
         self._environments: list[tuple[str, Open | None]] = []
         self._meanings = expander.meanings
         self._in_preamble = False
@@ -134,6 +136,7 @@ class LatexScanner:
     def _unexpandable(self, token: Token) -> None:
         text = token.text
         self._meanings.follow(text)
+        self._looks.follow(text)
         if text in ("{", "}") or text.startswith(REFUSAL):
             return
         if text in _ONLY_IN_MATH and not self._in_preamble:
@@ -158,8 +161,12 @@ class LatexScanner:
             argument = self._stream.argument()
             for label in word(argument).split(",") if text in words.REFERENCES else ():
                 self._events.cite(label)
+            if text.startswith(r"\cite"):
+                self._events.mention(word(argument))
         elif text in _NEW_PARAGRAPH:
             self._events.paragraph()
+            if text == r"\item":
+                self._looks.start_item(is_labelled=self._stream.peek() == "[")
         elif DIRECTIVE_START.match(text):
             self._events.directive(token)
         elif not self._in_preamble:
@@ -197,6 +204,7 @@ class LatexScanner:
             self._expander.begin_document(token, self._stream)
         elif token.text.startswith(r"\begin"):
             self._meanings.begin_group(name)
+            self._looks.begin(name)
             self._environments.append((name, scope := self._open_scope(name, token)))
             if scope is None:
                 self._pass_over_layout(name)
@@ -207,6 +215,7 @@ class LatexScanner:
                 if scope is not None:
                     self._events.close(scope)
                 self._meanings.end_group(closed)
+                self._looks.end(closed)
 
     def _open_scope(self, name: str, token: Token) -> Open | None:
         is_proof = PROOFS.fullmatch(name) is not None

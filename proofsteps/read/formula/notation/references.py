@@ -424,7 +424,8 @@ def _guessed(parser: Parser, written: WrittenName, bracket: Piece | None) -> _Me
         parts = index_parts(subscript)
         sequence = scope.guess(name, written.stem_span, indices=len(parts), shape=shape)
         return _entry_of_sequence(parser, sequence, parts, span), above, is_called
-    if not is_label(subscript) and is_argument(scope, subscript):
+    is_named = is_label(subscript) or scope.survey.is_named_for_its_arguments(written.stem, subscript)
+    if not is_named and is_argument(scope, subscript):
         given = tuple(parser.term(part, span) for part in argument_parts(scope, subscript))
         return scope.guess(name, written.stem_span, shape=(len(given), shape)), given + above, is_called
     return scope.guess(replace(written, stem=name, primes=0).labelled, span, shape=shape), above, is_called

@@ -107,6 +107,16 @@ class Survey:
             | {each[0].text for each in raised if each[0].text in _ITERATES and spelt(each[1].argument()) in ("t", "k")}
         )
 
+    def is_named_for_its_arguments(self, name: str, subscript: Pieces) -> bool:
+        """Whether the subscript always repeats arguments, as in the density f_x(x), and so tells which function."""
+        spelled = texts_of(subscript)
+        own = [each for each in self._mentions if each.name == name and each.script("_") == spelled]
+        letters = {(text,) for text in spelled if text != ","}
+        return bool(own) and all(
+            each.after == "(" and letters <= set(map(texts_of, split(each.row[each.end].inside, (",", ";"))))
+            for each in own
+        )
+
     def is_plainly_called(self, name: str) -> bool:
         return bool(self._uses[name, False] & {"called", "conditioned"})
 
