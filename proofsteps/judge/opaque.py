@@ -5,25 +5,22 @@ from dataclasses import replace
 
 from proofsteps.judge.tasks import Statement
 from proofsteps.language.build import sub
-from proofsteps.language.context import Context
+from proofsteps.language.context import Context, Guess
 from proofsteps.language.problem import pose, relevant
 from proofsteps.language.terms import Term, Var
 from proofsteps.language.variables import free_variables_of, substitute
-from proofsteps.language.verdicts import Judgement, Proof, not_understood, opaque_parts
+from proofsteps.language.verdicts import Proof, opaque_parts
 from proofsteps.prove.search.driver import prove
+from proofsteps.refute.search.sampler import plainly_fails
 
 _BUDGET = 300
 
 
-def without_worlds(statement: Statement, judgement: Judgement) -> Judgement:
-    """The judgement, unless it rests on the values that worlds gave to opaque parts."""
+def decisive_part(statement: Statement) -> Guess | None:
+    """An opaque part on whose value the step's truth may depend."""
     context = relevant(statement.context, (statement.left, statement.right))
     parts = opaque_parts(context)
-    if not parts or judgement.verdict == "proved":
-        return judgement
-    if judgement.verdict in ("refuted", "tested") and _cancel(statement, context, list(parts)):
-        return judgement
-    return replace(not_understood(next(iter(parts.values()))), open_goal=judgement.open_goal)
+    return next(iter(parts.values())) if parts and not _cancel(statement, context, list(parts)) else None
 
 
 def _cancel(statement: Statement, context: Context, parts: list[Var]) -> bool:
@@ -33,7 +30,8 @@ def _cancel(statement: Statement, context: Context, parts: list[Var]) -> bool:
     others = {var: replace(var, tag=var.tag + 1) for var in parts}
     gap = sub(statement.left, statement.right)
     both = context.declaring(*(replace(context.declared[var], var=other) for var, other in others.items()))
-    return isinstance(prove(pose(gap, "=", substitute(gap, dict(others)), both), budget=_BUDGET), Proof)
+    problem = pose(gap, "=", substitute(gap, dict(others)), both)
+    return not plainly_fails(problem) and isinstance(prove(problem, budget=_BUDGET), Proof)
 
 
 def _said(context: Context) -> Iterator[Term]:

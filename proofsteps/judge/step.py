@@ -7,12 +7,12 @@ from proofsteps.judge.adequacy import has_values, missing_hypothesis, weakness
 from proofsteps.judge.inference.search import infer
 from proofsteps.judge.instances import DoesNotApplyError
 from proofsteps.judge.lemmas import Applied, applied
-from proofsteps.judge.opaque import without_worlds
+from proofsteps.judge.opaque import decisive_part
 from proofsteps.judge.rates import judge_rate
 from proofsteps.judge.tasks import Lemma, Statement, Task
 from proofsteps.judge.wording import conflict, proved, refuted, tested
 from proofsteps.language.build import FALSE, INFINITY, op
-from proofsteps.language.context import Hypothesis
+from proofsteps.language.context import Guess, Hypothesis
 from proofsteps.language.messages import Message
 from proofsteps.language.messages.proofs import Argued, Stopped
 from proofsteps.language.messages.verdicts import Reason, Warned
@@ -22,12 +22,12 @@ from proofsteps.language.shapes import dimensions_in
 from proofsteps.language.sorts import INTEGER
 from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import free_variables, free_variables_of, substitute, subterms
-from proofsteps.language.verdicts import Counterexample, Judgement, OpenGoal, Proof
+from proofsteps.language.verdicts import Counterexample, Judgement, OpenGoal, Proof, not_understood
 from proofsteps.prove.engine.syntax import kind_of
 from proofsteps.prove.search.definedness import definedness_needs, prove_defined, show_undefined
 from proofsteps.prove.search.driver import BUDGET, prove, prove_statement
 from proofsteps.prove.search.reasons import lemmas_in, rules_for
-from proofsteps.refute.search.sampler import sample
+from proofsteps.refute.search.sampler import plainly_fails, sample
 from proofsteps.refute.search.sampling import Sampling
 from proofsteps.refute.worlds.randomness import LAWS_WITH_DENSITY
 
@@ -53,9 +53,19 @@ def judge(task: Task, *, seed: int = 0, progress: Callable[[Judgement], None] | 
             if refusals:
                 return Judgement("unchecked", Reason.SEVERAL(reasons=tuple(refusals)))
             return Judgement("proved", Reason.APPLIES())
-    hear = progress or (lambda _: None)
-    found = _verdict(task, seed, lambda so_far: hear(without_worlds(task.statement, so_far)))
-    return without_worlds(task.statement, _without_suppositions(task, found, seed) or found)
+    if part := decisive_part(task.statement):
+        return _around(part, task, seed)
+    found = _verdict(task, seed, progress or (lambda _: None))
+    return _without_suppositions(task, found, seed) or found
+
+
+def _around(part: Guess, task: Task, seed: int) -> Judgement:
+    """Only a proof can settle a step that hangs on an opaque part."""
+    if plainly_fails(task.statement.posed()):
+        return not_understood(part)
+    found = _verdict(task, seed, lambda _: None, may_test=False)
+    found = _without_suppositions(task, found, seed) or found
+    return found if found.verdict == "proved" else replace(not_understood(part), open_goal=found.open_goal)
 
 
 def _without_suppositions(task: Task, found: Judgement, seed: int) -> Judgement | None:
@@ -68,7 +78,7 @@ def _without_suppositions(task: Task, found: Judgement, seed: int) -> Judgement 
     return alone if alone.verdict == "proved" else None
 
 
-def _verdict(task: Task, seed: int, progress: Callable[[Judgement], None]) -> Judgement:
+def _verdict(task: Task, seed: int, progress: Callable[[Judgement], None], *, may_test: bool = True) -> Judgement:
     problem = task.statement.posed()
     sampling = sample(problem, seed=seed, effort="quick")
     if sampling.counterexample:
@@ -97,6 +107,8 @@ def _verdict(task: Task, seed: int, progress: Callable[[Judgement], None]) -> Ju
     attempt = _by_proof(task)
     if attempt.proof and has_values(problem, sampling):
         return incomplete or _confirmed(attempt, problem, sampling)
+    if not (attempt.proof or may_test):
+        return attempt
 
     if not deep and task.statement.is_guessed and _needs_analysis(problem):
         deep = sample(problem, seed=seed, effort="middling") if weakness(problem, sampling) else sampling

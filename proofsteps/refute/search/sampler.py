@@ -35,6 +35,7 @@ from proofsteps.refute.worlds.trials import FINE_PRECISION, PRECISION, Harness, 
 Effort = Literal["quick", "middling", "deep"]
 # Budgets, in the units of `World.spend`.
 _QUICK_WORK, _QUICK_WORLDS, _FEWEST_WORLDS = 1_000, 24, 4
+_GLANCE_WORK, _GLANCE_WORLDS = 1_500, 12
 _DEEP_WORK, _DEEP_WORLDS = 25_000, 600
 _LADDER_WORK, _CLIMB_WORK = 50_000, 2_500
 _SMALL_WORLD = 12_000
@@ -52,6 +53,18 @@ def sample(problem: Problem, *, seed: int, effort: Effort) -> Sampling:
         search = Search(problem, f"{effort} {seed}")
         search.run(effort)
         return search.result()
+
+
+def plainly_fails(problem: Problem) -> bool:
+    """Whether a few small worlds show it false. None of them is made fit to be shown, which is the dearer part."""
+    with ctx.workprec(PRECISION):
+        search = Search(problem, "glance")
+        search.factory.limit = search.factory.patience = _GLANCE_WORK
+        for style in islice(search.small_styles(), _GLANCE_WORLDS):
+            trial = search.harness.trial({}, style, exactly=style.exactly)
+            if trial.status == "fails" or search.factory.spent > _GLANCE_WORK:
+                return trial.status == "fails"
+    return False
 
 
 def sample_where(problem: Problem, conditions: Iterable[Term], *, seed: int) -> Sampling:
