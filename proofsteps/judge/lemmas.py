@@ -20,10 +20,10 @@ from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import alike, apart, free_variables, free_variables_of, fresh, instance, subterms
 from proofsteps.language.verdicts import OpenGoal, Proof
 from proofsteps.prove.conditions.sets import has_member
+from proofsteps.prove.engine.work import GIVING_UP
 from proofsteps.prove.search.definedness import prove_defined
 from proofsteps.prove.search.driver import prove_property, prove_statement, scope_for
 from proofsteps.prove.search.premises import with_explicit_indices
-from proofsteps.prove.search.strategy import GIVING_UP
 
 _WHOLE_SPACES = kinds_with(Is.WHOLE_SPACE)
 

@@ -39,6 +39,9 @@ class Subject:
         self.lemmas.append(Lemma(name, title, sentence, cited, let, tight, is_routine))
         return self.lemmas[-1]
 
+    def law(self, name: str, sentence: str, let: str = "") -> Lemma:
+        return self.lemma(name, name.replace("-", " "), sentence, let=let, tight="", is_routine=True)
+
 
 @dataclass(frozen=True, eq=False)
 class Lemma:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from proofsteps.language.applications import Quality, Requirement
 from proofsteps.language.build import ONE, add, conjunction, mul, num, op
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.shapes import element_sort, shape_of, sort_of
-from proofsteps.language.sorts import INTEGER, Function, Scalar, SetOf, Sort, Vector
+from proofsteps.language.sorts import INTEGER, REAL, Function, Scalar, SetOf, Sort, Vector
 from proofsteps.language.terms import Binder, Num, Op, Term, Var
 from proofsteps.language.variables import free_variables, free_variables_of, fresh, instance, subterms
 from proofsteps.lemmas.entry import Form
@@ -62,8 +63,8 @@ class Filling:
                 return self._binder(pattern)
         parts = [self.term(arg) for arg in pattern.args]
         match pattern.kind, parts:
-            case "apply", [function, argument]:
-                return self._called(function, argument)
+            case "apply", [function, *arguments]:
+                return reduce(self._called, arguments, function)
             case "domain", [Binder("lambda", _, domain)]:
                 return domain
             case "expectation", [value]:
@@ -87,7 +88,7 @@ class Filling:
         if pattern.kind in _WRITTEN_OUT and isinstance(domain, Op) and domain == _first_numbers(len(domain.args)):
             return _WRITTEN_OUT[pattern.kind](*(body(num(k + 1)) for k in range(len(domain.args))))
         own = (each.var.name for each in self.values.values() if isinstance(each, Binder) and each.domain == domain)
-        var = Var(next(own, pattern.var.name), element_sort(domain), _OWN_TAG)
+        var = Var(next(own, pattern.var.name), REAL if pattern.kind == "integral" else element_sort(domain), _OWN_TAG)
         var = fresh(var, free_variables_of(self.values.values()))
         return Binder(pattern.kind, var, domain, body(var))
 

@@ -11,10 +11,10 @@ from itertools import pairwise
 from typing import Any
 
 from proofsteps.language.applications import Quality, Requirement
-from proofsteps.language.build import INTEGERS, ONE, apply, conjunction, neg, num, op
+from proofsteps.language.build import INTEGERS, ONE, apply, conjunction, integer_range, interval, neg, num, op
 from proofsteps.language.operators import OPERATORS
 from proofsteps.language.shapes import dimensions_in
-from proofsteps.language.sorts import REAL, TRUTH, Element, Function, Matrix, SetOf, Sort, Vector
+from proofsteps.language.sorts import INTEGER, REAL, TRUTH, Element, Function, Matrix, SetOf, Sort, Vector
 from proofsteps.language.terms import Binder, Op, Term, Var
 
 # The members of an index set, whatever they are; and the width of an array, which is 1 for a vector.
@@ -28,6 +28,7 @@ QUALITIES = {
     "inhabited": "{} is not empty",
     "convex_set": "{} is convex",
     "closed_convex": "{} is closed and convex",
+    "real": "{} is a finite number",
     "symmetric": "{} is symmetric",
     "invertible": "{} is invertible",
     "is_norm": "{} is a norm",
@@ -49,9 +50,20 @@ _SHORTHANDS: dict[str, Any] = {
     "squared": lambda array: op("inner", array, array),
     "whole": lambda number: op("in", number, INTEGERS),
     "count": lambda indices: Binder("sum", Var("i", INDEX), indices, ONE),
+    "range": integer_range,
+    "between": interval,
+    "inside": lambda low, high: interval(low, high, low_closed=False, high_closed=False),
     "domain": lambda function: op("domain", function),
 }
-_BINDERS = {"sum": "sum", "product": "product", "sup": "sup", "all": "forall", "any": "exists"}
+_BINDERS = {
+    "sum": "sum",
+    "product": "product",
+    "sup": "sup",
+    "inf": "inf",
+    "integral": "integral",
+    "all": "forall",
+    "any": "exists",
+}
 _SIGNS: dict[type, str] = {
     ast.Add: "add",
     ast.Sub: "add",
@@ -113,8 +125,10 @@ class Letters:
                 return conjunction(*(op(_SIGNS[type(r)], *pair) for r, pair in zip(relations, pairs, strict=True)))
             case ast.Call(ast.Name(name), [ast.GeneratorExp(body, [ast.comprehension(ast.Name(index), over, [])])]):
                 domain = self._term(over)
-                is_indexed = isinstance(domain, Var)
-                var = Var(index, INDEX if is_indexed else self.sorts.get(index, REAL))
+                is_range = isinstance(domain, Op) and domain.kind == "range"
+                var = Var(
+                    index, INDEX if isinstance(domain, Var) else INTEGER if is_range else self.sorts.get(index, REAL)
+                )
                 inside = replace(self, sorts=self.sorts | {index: var.sort})
                 return Binder(_BINDERS[name], var, domain, inside._term(body))
             case ast.Call(ast.Name(name), args) if name in self.sorts:
@@ -143,6 +157,8 @@ def letters(source: str) -> Letters:
 
 def _sort(node: ast.expr) -> Sort:
     match node:
+        case ast.Name("integer"):
+            return INTEGER
         case ast.Name("real" | "event" | "index" | "indices" as name):
             plain: dict[str, Sort] = {"real": REAL, "event": TRUTH, "index": INDEX, "indices": SetOf(INDEX)}
             return plain[name]
@@ -156,6 +172,8 @@ def _sort(node: ast.expr) -> Sort:
             return SetOf(_sort(member))
         case ast.Call(ast.Name("family"), [member]):
             return Function((INDEX,), _sort(member))
+        case ast.Call(ast.Name("sequence"), [member]):
+            return Function((INTEGER,), _sort(member))
         case ast.Call(ast.Name("function"), [argument]):
             return Function((_sort(argument),), REAL)
     raise ValueError(f"{ast.unparse(node)} is no sort in the notation of lemmas")

@@ -1,7 +1,7 @@
 """A form as a book would print it: with sequences for its families, and {1, …, n} for its index set."""
 
 from proofsteps.language.applications import Quality, Requirement
-from proofsteps.language.build import ONE, apply, at, integer_range
+from proofsteps.language.build import INTEGERS, ONE, apply, at, integer_range
 from proofsteps.language.shapes import shaped
 from proofsteps.language.sorts import INTEGER, REAL, Function, Matrix, Sequence, SetOf, Sort, Vector
 from proofsteps.language.terms import Binder, Op, Term, Var
@@ -11,7 +11,7 @@ from proofsteps.lemmas.filling import Filling, by_name, with_dimensions
 from proofsteps.lemmas.notation import INDEX, WIDTH, dimension_names
 
 COUNT = Var("n", INTEGER)
-_INDEX = Var("i", INTEGER)
+_INDEX, _SECOND = Var("i", INTEGER), Var("j", INTEGER)
 
 
 def specimen_values(form: Form, *, wide: bool = False) -> dict[str, Term]:
@@ -26,8 +26,12 @@ def _value(name: str, sort: Sort, wide: bool) -> Term:
     if not isinstance(sort, Function):
         return Var(name, _concrete(sort, wide))
     argument, result = _concrete(sort.arguments[0], wide), _concrete(sort.result, wide)
-    if sort.arguments == (INDEX,):
-        return Binder("lambda", _INDEX, integer_range(1, COUNT), at(Var(name, Sequence(result)), _INDEX))
+    if sort.arguments in ((INDEX,), (INTEGER,)):
+        domain = integer_range(1, COUNT) if sort.arguments == (INDEX,) else INTEGERS
+        if isinstance(result, Function):
+            entry = at(Var(name, Sequence(_concrete(result.result, wide), 2)), _INDEX, _SECOND)
+            return Binder("lambda", _INDEX, domain, Binder("lambda", _SECOND, domain, entry))
+        return Binder("lambda", _INDEX, domain, at(Var(name, Sequence(result)), _INDEX))
     point = Var("w", argument)
     return Binder(
         "lambda", point, Var(f"dom({name})", SetOf(argument)), apply(Var(name, Function((argument,), REAL)), point)

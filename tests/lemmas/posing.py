@@ -1,7 +1,7 @@
 """A form of a lemma as problems for the refuter, with all its hypotheses or without one."""
 
 from proofsteps.language.applications import Quality
-from proofsteps.language.build import INFINITY, INTEGERS, ONE, REALS, integer_range, op, power, sub
+from proofsteps.language.build import INFINITY, INTEGERS, ONE, REALS, add, integer_range, mul, op, power, sub
 from proofsteps.language.chains import RELATIONS
 from proofsteps.language.context import Context, Declaration, Hypothesis, Property, Randomness
 from proofsteps.language.problem import Problem, pose
@@ -9,7 +9,7 @@ from proofsteps.language.shapes import element_sort_of
 from proofsteps.language.sorts import INTEGER, REAL, Function, Sequence, SetOf, Truth
 from proofsteps.language.spaces import whole_space
 from proofsteps.language.terms import Binder, Op, Var
-from proofsteps.language.variables import free_variables_of
+from proofsteps.language.variables import free_variables_of, rewrite
 from proofsteps.lemmas.entry import Form
 from proofsteps.lemmas.filling import Filling, by_name, with_dimensions
 from proofsteps.lemmas.specimen import COUNT, specimen_values
@@ -19,6 +19,7 @@ ALWAYS_MET = {
     "finite": "its index sets are finite",
     "countable": "its index sets are finite",
     "inhabited": "its sets have members",
+    "real": "its numbers are finite",
     "differentiable": "a gradient that a step mentions is taken to exist",
 }
 _OF_FUNCTIONS = ("convex", "concave", "increasing", "decreasing", "strongly_convex", "smooth", "lipschitz")
@@ -40,12 +41,22 @@ def _values(form, kept, wide):
             case Op("in", (Var(name), domain)) if domain == INTEGERS:
                 values[name] = Var(name, INTEGER)
     for name, value in values.items():
-        if isinstance(value, Binder) and isinstance(value.body, Op) and value.body.kind == "at":
+        if isinstance(value, Binder) and value.domain == INTEGERS:
+            values[name] = rewrite(value, _read_from_one)
+        elif isinstance(value, Binder) and isinstance(value.body, Op) and value.body.kind == "at":
             sequence, index = value.body.args
             if isinstance(sequence.sort.element, Truth):  # there are no sequences of events
                 event = op(">", op("at", Var(name, Sequence(REAL)), index), 0)
                 values[name] = Binder("lambda", value.var, value.domain, event)
     return values
+
+
+def _read_from_one(term):
+    """A sequence starts at 1, so the integers are laid along it in turn."""
+    if not isinstance(term, Op) or term.kind != "at":
+        return term
+    places = (add(op("abs", mul(2, each)), op("indicator", op("<=", each, 0))) for each in term.args[1:])
+    return op("at", term.args[0], *places)
 
 
 def problems(form: Form, *, without: str | None = None, wide: bool = False) -> list[Problem]:

@@ -4,13 +4,13 @@ import pytest
 
 from proofsteps.language.applications import Quality
 from proofsteps.language.shapes import dimensions_in
-from proofsteps.lemmas.library import LEMMAS, SUBJECTS
+from proofsteps.lemmas.library import ENTRIES, LAWS, SUBJECTS
 from proofsteps.lemmas.notation import QUALITIES, WIDTH, letters
 from proofsteps.refute.search.sampler import sample
 from tests.lemmas.posing import ALWAYS_MET, problems
 from tests.prove.tactics.examples import IS_LONG_RUN
 
-FORMS = {f"{lemma.name}-{form.number}": form for lemma in LEMMAS.values() for form in lemma.forms}
+FORMS = {f"{lemma.name}-{form.number}": form for lemma in ENTRIES.values() for form in lemma.forms}
 for_each_form = pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
 DROPPED = {
     f"{name}-without-{source}": (form, source)
@@ -44,8 +44,8 @@ def test_an_excuse_names_a_hypothesis():
 
 
 def test_names_are_distinct_and_each_lemma_states_something():
-    assert len(LEMMAS) == sum(len(subject.lemmas) for subject in SUBJECTS)
-    assert all(lemma.forms for lemma in LEMMAS.values())
+    assert len(ENTRIES) == len(LAWS) + sum(len(subject.lemmas) for subject in SUBJECTS)
+    assert all(lemma.forms for lemma in ENTRIES.values())
 
 
 def test_each_quality_is_asked_for():

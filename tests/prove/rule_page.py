@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from proofsteps.lemmas.library import LEMMAS, SUBJECTS
+from proofsteps.lemmas.library import LAWS, LEMMAS, SUBJECTS
+from proofsteps.prove.engine import core
 from proofsteps.prove.engine.registry import Rule
 from proofsteps.prove.search.loading import registry
 from proofsteps.report.content.lemmas import form_text, headline
@@ -26,6 +27,12 @@ def _lemmas() -> Iterator[str]:
             yield from (f"- `{form_text(form)}`\n" for form in lemma.forms)
 
 
+def _laws() -> Iterator[str]:
+    yield "\n## The laws\n\nRoutine facts, by which the checker confirms what a tactic did. No explanation names them.\n"
+    yield "`proofsteps lemma NAME` prints the forms of one.\n\n| Law | Says | Forms |\n|---|---|---|\n"
+    yield from (f"| `{law.name}` | {law.sentence} | {len(law.forms)} |\n" for law in LAWS)
+
+
 def _subject(module: str) -> str:
     return module.removeprefix(_PACKAGE).partition(".")[2]
 
@@ -42,12 +49,16 @@ def _homes() -> dict[Rule, str]:
 
 
 def _row(rule: Rule) -> str:
-    cells = (f"`{rule.name}`", rule.sentence, ", ".join(rule.cited))
+    cells = (
+        f"`{rule.name}`{'†' * (registry().has_code(rule.name) or rule in vars(core).values())}",
+        rule.sentence,
+        ", ".join(rule.cited),
+    )
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
 def _rules() -> Iterator[str]:
-    yield "\n## The rules that are code\n"
+    yield "\n## The rules that are code\n\nA name marked † covers trusted code. The checker confirms what the others do.\n"
     homes = _homes()
     for module, rules in groupby(homes, homes.get):
         title = _subject(module).replace(".", ": ").replace("_", " ").capitalize()
@@ -56,7 +67,9 @@ def _rules() -> Iterator[str]:
 
 
 def current_page() -> str:
-    return PAGE.read_text(encoding="utf-8").partition(_HEADING)[0] + _HEADING + "".join((*_lemmas(), *_rules()))
+    return (
+        PAGE.read_text(encoding="utf-8").partition(_HEADING)[0] + _HEADING + "".join((*_lemmas(), *_laws(), *_rules()))
+    )
 
 
 if __name__ == "__main__":

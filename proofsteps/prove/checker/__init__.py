@@ -1,1 +1,1 @@
-"""The second look at each use of a lemma, before a proof counts."""
+"""What decides that a statement is proved, whatever the search and the untrusted tactics say."""

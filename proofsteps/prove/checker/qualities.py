@@ -100,6 +100,7 @@ TESTS: dict[str, Callable[..., bool]] = {
     "inhabited": lambda scope, domain: has_member(domain, scope),
     "convex_set": lambda scope, domain: properties.is_convex_set(domain, scope),
     "closed_convex": lambda scope, domain: properties.has_property(domain, Property("convex"), None, scope),
+    "real": lambda scope, value: scope.is_finite(value),
     "symmetric": lambda scope, matrix: scope.equal(matrix, op("transpose", matrix)),
     "invertible": lambda scope, matrix: scope.shows(op("!=", op("det", matrix), 0)),
     "is_norm": _is_norm,

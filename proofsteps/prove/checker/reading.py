@@ -7,11 +7,11 @@ from functools import cache
 from proofsteps.language.applications import Condition, Quality, Requirement
 from proofsteps.language.build import conjunction
 from proofsteps.language.shapes import sort_of
+from proofsteps.language.sorts import INTEGER
 from proofsteps.language.terms import Term, Var
 from proofsteps.language.variables import free_variables
 from proofsteps.lemmas.entry import Form
 from proofsteps.lemmas.filling import Filling, MisfitError, with_dimensions
-from proofsteps.prove.algebra.keys import FIRST_LOCAL
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import implies, kind_of, kinds_in, open_subterms
 from proofsteps.prove.tactics.probability.averages import AVERAGES, average
@@ -44,7 +44,7 @@ class Reading:
         unshown = [each.claim for each in conditions if not each.is_shown and not isinstance(each.claim, Quality)]
         found = implies(conjunction(*unshown), self.filling.term(self.form.claims[part]))
         sort_of(found)
-        if any(var.tag >= FIRST_LOCAL + len(self.scope.local) for var in free_variables(found)):
+        if not self.scope.can_name(found):
             raise MisfitError
         return found
 
@@ -61,6 +61,8 @@ def _takes_a_mean(form: Form) -> bool:
 def read(form: Form, values: Iterable[tuple[str, Term]], mean: Term | None, scope: Scope) -> Reading:
     """Raises MisfitError if a value has the wrong sort, or if a mean would capture one that has to be fixed."""
     given = with_dimensions(form, values)
+    if not all(_is_index(given[var.name], scope) for var in form.variables if var.sort == INTEGER):
+        raise MisfitError
     if not _takes_a_mean(form):
         return Reading(form, Filling(given, scope.is_random), scope, scope)
     moves: Callable[[Term], bool] = scope.is_random
@@ -75,3 +77,7 @@ def read(form: Form, values: Iterable[tuple[str, Term]], mean: Term | None, scop
     if any(moves(value) for name, value in given.items() if name not in form.lemma.letters.random):
         raise MisfitError
     return Reading(form, filling, scope, within)
+
+
+def _is_index(value: Term, scope: Scope) -> bool:
+    return "infinity" not in kinds_in(value) and scope.is_integer(value) and scope.is_finite(value)

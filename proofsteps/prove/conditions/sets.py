@@ -80,3 +80,7 @@ def _is_whole_product(monomial: Monomial, coefficient: Fraction, scope: Scope) -
         if not scope.is_integer(exponent.term) or not scope.holds(exponent, ">="):
             return False
     return denominator == 1
+
+
+def is_finite_sum(term: Term, scope: Scope) -> bool:
+    return isinstance(term, Binder) and term.kind == "sum" and scope.is_finite_set(term.domain)

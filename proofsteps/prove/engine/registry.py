@@ -25,6 +25,7 @@ from proofsteps.language.verdicts import Weight
 from proofsteps.lemmas.entry import Instance, Lemma
 from proofsteps.prove.engine.goals import Goal, Scene
 from proofsteps.prove.engine.scope import Scope
+from proofsteps.prove.engine.ways import Deduction, Way
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +52,8 @@ Bounds = Callable[[Any, Scope], Iterable[Term]]
 Check = Callable[[Any, Scope], bool]
 Facts = Callable[[Scene], Iterable[Term]]
 Tactic = Callable[[Goal], Iterable[Sequence[Term]]]
+Reduction = Callable[[Goal], Iterable[Way]]
+Suggestion = Callable[[Scene], Iterable[Deduction]]
 _F = TypeVar("_F")
 _P = TypeVar("_P", bound=Picker)
 
@@ -60,13 +63,17 @@ FIRST, EARLY, SOLVER, LATE, LAST = 10, 30, 50, 70, 90
 
 @dataclass(frozen=True, eq=False)
 class Use(Generic[_F]):
-    """One function of a rule. It is asked only where one of `kinds` occurs; with none, everywhere."""
+    """One function of a rule. It is asked only where one of `kinds` occurs; with none, everywhere.
+
+    What one that `is_checked` says is not believed, and goes to the checker.
+    """
 
     rule: Rule
     run: _F
     kinds: frozenset[str]
     order: int = 0
     averages: bool = False
+    is_checked: bool = False
 
 
 class Registry:
@@ -75,9 +82,9 @@ class Registry:
         self.rewrites: list[Use[Rewrite]] = []
         self.rewrites_by_kind: dict[str, tuple[Use[Rewrite], ...]] = {}
         self.bounds: list[Use[Bounds]] = []
-        self.facts: list[Use[Facts]] = []
+        self.facts: list[Use[Any]] = []
         self.pickers: list[Use[Picker]] = []
-        self.tactics: list[Use[Tactic]] = []
+        self.tactics: list[Use[Any]] = []
         self.conditions: list[Use[Check]] = []
         self.finite: list[Use[Check]] = []
         self.defined: list[Use[Check]] = []
@@ -90,10 +97,18 @@ class Registry:
             )
         return found
 
+    def add(self, uses: list[Use[Any]], rule: Rule, run: Any, kinds: tuple[str, ...], **how: Any) -> None:
+        if unknown := [kind for kind in kinds if kind not in OPERATORS and kind not in BINDERS]:
+            raise ValueError(f"the rule {rule.name} asks for {unknown[0]}, which is no operator or binder")
+        uses.append(Use(rule, run, frozenset(kinds), **how))
+        # The order of imports must not matter. In one rule the checked functions go first, then the source's order.
+        uses.sort(key=lambda use: (use.order, use.rule.name, not use.is_checked))
+        self.rewrites_by_kind.clear()
+
     def has_code(self, name: str) -> bool:
         """Whether trusted code goes by this name."""
         kinds = (self.rewrites, self.bounds, self.facts, self.tactics, self.conditions, self.finite, self.defined)
-        return any(use.rule.name == name for uses in kinds for use in uses)
+        return any(use.rule.name == name and not use.is_checked for uses in kinds for use in uses)
 
 
 # Each rule enters itself here when its module is imported.
@@ -129,7 +144,7 @@ class Rule:
 
         EARLY ones are about whole sums or optima, and are tried before a tactic takes those apart.
         """
-        return self._adding(REGISTRY.facts, kinds, order)
+        return self._adding(REGISTRY.facts, kinds, order=order)
 
     def tactic(self, *kinds: str, order: int = LATE, averages: bool = False) -> Callable[[Tactic], Tactic]:
         """Ways to prove a goal. Each is a list of statements that together imply it; an empty list proves it.
@@ -137,7 +152,15 @@ class Rule:
         A tactic that passes from every outcome to an expectation must say `averages`: it and its subgoals then do
         without the case assumptions that hold only for some outcomes.
         """
-        return self._adding(REGISTRY.tactics, kinds, order, averages)
+        return self._adding(REGISTRY.tactics, kinds, order=order, averages=averages)
+
+    def reduces(self, *kinds: str, order: int = LATE, averages: bool = False) -> Callable[[Reduction], Reduction]:
+        """A tactic that is not trusted: each way says by which inference it gives the goal."""
+        return self._adding(REGISTRY.tactics, kinds, order=order, averages=averages, is_checked=True)
+
+    def suggests(self, *kinds: str, order: int = SOLVER) -> Callable[[Suggestion], Suggestion]:
+        """Facts that are not trusted: a step is checked if the solver's answer rests on it."""
+        return self._adding(REGISTRY.facts, kinds, order=order, is_checked=True)
 
     def condition(self, *kinds: str) -> Callable[[Check], Check]:
         """Whether a side condition that does not compare numbers, such as a membership, holds."""
@@ -151,17 +174,9 @@ class Rule:
         """Whether a term as written, with all its parts, is defined in every world."""
         return self._adding(REGISTRY.defined, kinds)
 
-    def _adding(
-        self, uses: list[Use[_F]], kinds: tuple[str, ...], order: int = 0, averages: bool = False
-    ) -> Callable[[_F], _F]:
-        if unknown := [kind for kind in kinds if kind not in OPERATORS and kind not in BINDERS]:
-            raise ValueError(f"the rule {self.name} asks for {unknown[0]}, which is no operator or binder")
-
+    def _adding(self, uses: list[Use[_F]], kinds: tuple[str, ...], **how: Any) -> Callable[[_F], _F]:
         def add(run: _F) -> _F:
-            uses.append(Use(self, run, frozenset(kinds), order, averages))
-            # The order of imports must not matter. Within one rule, the order of the source does.
-            uses.sort(key=lambda use: (use.order, use.rule.name))
-            REGISTRY.rewrites_by_kind.clear()
+            REGISTRY.add(uses, self, run, kinds, **how)
             return run
 
         return add
@@ -176,7 +191,7 @@ def picks(lemma: Lemma, *kinds: str) -> Callable[[_P], _P]:
     """Proposes instances for the solver, where one of `kinds` occurs."""
 
     def add(run: _P) -> _P:
-        rule_of(lemma)._adding(REGISTRY.pickers, kinds, SOLVER)(run)
+        rule_of(lemma)._adding(REGISTRY.pickers, kinds, order=SOLVER, is_checked=True)(run)
         return run
 
     return add

@@ -255,6 +255,10 @@ class Scope:
     def variables(self) -> tuple[Var, ...]:
         return tuple(each.var for each in self.local)
 
+    def can_name(self, term: Term) -> bool:
+        """Whether the term has no variable of a scope further in."""
+        return all(var.tag < FIRST_LOCAL + len(self.local) for var in free_variables(term))
+
     @property
     def variable(self) -> Var:
         return self.local[-1].var

@@ -8,8 +8,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from proofsteps.language.applications import Application
 from proofsteps.language.messages.proofs import Label
+from proofsteps.language.source import MalformedError
 from proofsteps.language.terms import Term
+from proofsteps.prove.algebra.polynomials import TooLargeError
 from proofsteps.prove.algebra.smt import Solver
+from proofsteps.prove.engine.ways import Deduction
 
 _T = TypeVar("_T")
 _MOST_NESTED = 10
@@ -19,13 +22,17 @@ class OutOfBudgetError(Exception):
     pass
 
 
+GIVING_UP = (OutOfBudgetError, TooLargeError, MalformedError, RecursionError)
+
+
 class Note(NamedTuple):
-    """A rule or a labelled fact that was needed, and the statement that it gave."""
+    """A rule or a labelled fact that was needed, and the statement that it gave, with the evidence for that."""
 
     rule: str | None = None
     label: Label | None = None
     statement: Term | None = None
     application: Application | None = None
+    step: Deduction | None = None
 
 
 Notes = tuple[Note, ...]
@@ -40,6 +47,8 @@ class Work:
         self.budget = self.limit = budget
         self.interruptions = 0
         self.trail: list[Note] = []
+        self.proved: dict[Hashable, tuple[Label, ...]] = {}
+        self.faults: list[str] = []
         self.solver = Solver()
         self.too_weak: set[Hashable] = set()
         self.sought_squares: set[Hashable] = set()

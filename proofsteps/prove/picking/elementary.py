@@ -15,7 +15,7 @@ from proofsteps.prove.engine.goals import Scene
 from proofsteps.prove.engine.registry import picks
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import is_number, kind_of, kinds_in
-from proofsteps.prove.tactics.elementary import as_one_logarithm
+from proofsteps.prove.reducing.logarithms import as_one_logarithm
 
 _MOST_COMPARED = 5
 MOST_POWERS = 4

@@ -16,11 +16,6 @@ _MOST_MATCHES = 12
 _Values = dict[str, Term]
 
 
-def family(over: Binder, body: Term | None = None) -> Binder:
-    """The terms of a sum, or others over its index."""
-    return Binder("lambda", over.var, over.domain, over.body if body is None else body)
-
-
 def opened(total: Binder, scope: Scope) -> tuple[Scope, Binder]:
     """The scope of the body, and the binder over that scope's variable."""
     inner, body = scope.inside(total)

@@ -15,16 +15,15 @@ from proofsteps.lemmas.filling import listed
 from proofsteps.lemmas.subjects import norms
 from proofsteps.prove.algebra.arrays import Array, word_term
 from proofsteps.prove.algebra.keys import key
-from proofsteps.prove.conditions.sets import member_count
+from proofsteps.prove.conditions.sets import is_finite_sum, member_count
 from proofsteps.prove.engine.goals import Scene
 from proofsteps.prove.engine.registry import KnownOfTerms, Request, picks
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import combination, is_number, kind_of, shaped_like
 from proofsteps.prove.normal.matrices import primitive
 from proofsteps.prove.normal.words import shape
-from proofsteps.prove.picking.matching import family
+from proofsteps.prove.reducing.moves import family
 from proofsteps.prove.tactics.minimisers import points_like
-from proofsteps.prove.tactics.sums import is_finite_sum
 from proofsteps.prove.tactics.vectors import is_column
 
 _MOST_VECTORS = 5

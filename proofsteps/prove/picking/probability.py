@@ -21,7 +21,8 @@ from proofsteps.prove.engine.goals import Scene
 from proofsteps.prove.engine.registry import KnownOfTerms, Request, picks
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import closed_subterms, is_number, kind_of, kinds_in, open_subterms
-from proofsteps.prove.picking.matching import family, opened
+from proofsteps.prove.picking.matching import opened
+from proofsteps.prove.reducing.moves import family
 from proofsteps.prove.tactics.linear import Linear
 from proofsteps.prove.tactics.parts import slope, swapped, without_exponentials
 from proofsteps.prove.tactics.probability.averages import AVERAGES, average, expected

@@ -12,10 +12,10 @@ from proofsteps.language.problem import Problem
 from proofsteps.language.terms import Term, Var
 from proofsteps.language.verdicts import Proof
 from proofsteps.prove.engine.scope import Scope
+from proofsteps.prove.engine.work import GIVING_UP
 from proofsteps.prove.rates.eventually import approaches, unsigned
 from proofsteps.prove.rates.uniformly import Uniformly, proves
 from proofsteps.prove.search.driver import scope_for
-from proofsteps.prove.search.strategy import GIVING_UP
 
 _CONSTANTS = (1, 2, 4, 100)
 _ALLOWANCE = 1_000

@@ -14,12 +14,13 @@ from proofsteps.language.variables import instance
 from proofsteps.language.verdicts import Proof
 from proofsteps.prove.algebra.factors import is_zero, reduced
 from proofsteps.prove.algebra.polynomials import Poly, raised
+from proofsteps.prove.checker.ledger import vouched
 from proofsteps.prove.engine.core import COMBINATION
 from proofsteps.prove.engine.syntax import is_number
-from proofsteps.prove.engine.work import Notes, Work
+from proofsteps.prove.engine.work import GIVING_UP, Notes, Work
 from proofsteps.prove.search.premises import outermost, with_explicit_indices
 from proofsteps.prove.search.presenting import presented
-from proofsteps.prove.search.strategy import GIVING_UP, Search, node
+from proofsteps.prove.search.strategy import Search, node
 
 _T = TypeVar("_T")
 _DEPTH = 5
@@ -75,7 +76,7 @@ class Desk:
         def attempt() -> Proof | None:
             explicit = with_explicit_indices(claim, self._scope)
             is_proper = self._scope.is_defined(explicit) and self._scope.is_finite(explicit)
-            return self._search.statement(explicit, self._scope) if is_proper else None
+            return self._proved(explicit) if is_proper else None
 
         proof = self._within(allowance, attempt)
         return proof and presented(proof)
@@ -103,10 +104,13 @@ class Desk:
             is_plain, notes = self._work.recorded(lambda gap=gap: self._holds(gap.poly, gap.relation))  # type: ignore[misc]
             rest = None
             if not is_plain and number < _MOST_RESIDUALS:
-                rest = self._within(_ALLOWANCE, lambda gap=gap: self._search.statement(gap.statement, self._scope))  # type: ignore[misc]
+                rest = self._within(_ALLOWANCE, lambda gap=gap: self._proved(gap.statement))  # type: ignore[misc]
             if is_plain or rest:
                 return presented(node(COMBINATION, goal, (*gap.notes, *notes), [rest] if rest else [])), gap
         return None
+
+    def _proved(self, claim: Term) -> Proof | None:
+        return vouched(self._search.statement(claim, self._scope), claim, self._scope)
 
     def _within(self, allowance: int, compute: Callable[[], _T]) -> _T | None:
         try:

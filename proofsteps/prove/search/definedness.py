@@ -16,8 +16,8 @@ from proofsteps.prove.conditions.domains import consequences, evaluated_parts, r
 from proofsteps.prove.conditions.sets import has_member
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import kinds_in, negated
+from proofsteps.prove.engine.work import GIVING_UP
 from proofsteps.prove.search.driver import scope_for
-from proofsteps.prove.search.strategy import GIVING_UP
 
 _EVERY_MEMBER = kinds_with(Is.ACCUMULATION | Is.OPTIMUM)
 _CAUSES = {

@@ -10,15 +10,16 @@ from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import children, free_variables
 from proofsteps.language.verdicts import OpenGoal, Proof
 from proofsteps.prove.algebra.keys import key
+from proofsteps.prove.checker.ledger import vouched
 from proofsteps.prove.conditions.finiteness import is_continuous_at_infinity
 from proofsteps.prove.conditions.properties import has_property
 from proofsteps.prove.engine.core import HYPOTHESIS
 from proofsteps.prove.engine.scope import Scope
-from proofsteps.prove.engine.work import Note, Work
+from proofsteps.prove.engine.work import GIVING_UP, Note, Work
 from proofsteps.prove.search.premises import outermost, with_explicit_indices
 from proofsteps.prove.search.presenting import legible, presented
 from proofsteps.prove.search.reasons import rules_for
-from proofsteps.prove.search.strategy import GIVING_UP, Search, node
+from proofsteps.prove.search.strategy import Search, node
 
 BUDGET = 24_000
 _GLANCE = 800
@@ -83,8 +84,8 @@ def _searched(
             return presented(replace(proof, uses=tuple(dict.fromkeys((*proof.uses, *labels)))), cited=preferred)
     except GIVING_UP:
         pass
-    if search.faults:
-        return OpenGoal(claim, Stopped.FAULTY_USE(lemma=search.faults[0]))
+    if work.faults:
+        return OpenGoal(claim, Stopped.FAULTY_USE(lemma=work.faults[0]))
     if search.open_goal is not None:
         return OpenGoal(legible(search.open_goal))
     return OpenGoal(claim, Stopped.NO_RULE())
@@ -114,16 +115,15 @@ def _has_finite_sides(claim: Term, scope: Scope) -> bool:
 def _with_and_without_definitions(claim: Term, scope: Scope, search: Search, has_lemmas: bool) -> Proof | None:
     """A proof that leaves the defined names alone is shorter, and needs less. Some proofs are found only that way."""
     if not _defined_names(claim, scope):
-        return search.statement(claim, scope)
-    folded = replace(scope, unfolds=False)
+        return vouched(search.statement(claim, scope), claim, scope)
+    folded, aside = replace(scope, unfolds=False), replace(scope, unfolds=False)
     sides = [_defined_names(side, scope) for side in children(claim)]
-    proof = search.glance(claim, folded)
+    proof = vouched(search.glance(claim, folded), claim, folded)
     if not proof and (has_lemmas or (len(sides) == 2 and sides[0] == sides[1])):
         with scope.work.at_most(2 * _GLANCE if has_lemmas else _GLANCE // 2):
-            aside = Search(search.preferred)
-            proof = aside.attempt(claim, replace(folded), 1)
-            search.faults += aside.faults
-    return proof or search.attempt(claim, scope, 0.8) or search.statement(claim, folded)
+            proof = vouched(Search(search.preferred).attempt(claim, aside, 1), claim, aside)
+    proof = proof or vouched(search.attempt(claim, scope, 0.8), claim, scope)
+    return proof or vouched(search.statement(claim, folded), claim, folded)
 
 
 def _defined_names(term: Term, scope: Scope) -> set[Var]:

@@ -4,19 +4,19 @@ import importlib
 import pkgutil
 from functools import cache
 
-from proofsteps.prove import picking, tactics
+from proofsteps.prove import picking, reducing, tactics
+from proofsteps.prove.checker import solving
 from proofsteps.prove.conditions import domains, finiteness, sets, signs
 from proofsteps.prove.engine import unfolding
 from proofsteps.prove.engine.registry import REGISTRY, Registry
 from proofsteps.prove.engine.scope import Procedures
 from proofsteps.prove.normal import matrices, others, scalars
-from proofsteps.prove.search import solving
 
 
 @cache
 def registry() -> Registry:
     """With every rule in it."""
-    for package in (tactics, picking):
+    for package in (tactics, picking, reducing):
         for module in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
             importlib.import_module(module.name)
     return REGISTRY

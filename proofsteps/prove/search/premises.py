@@ -10,6 +10,7 @@ from proofsteps.language.problem import Problem
 from proofsteps.language.shapes import sort_of
 from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import free_variables_of, rewrite
+from proofsteps.prove.checker.ledger import is_proved
 from proofsteps.prove.conditions.domains import consequences, optimality
 from proofsteps.prove.conditions.finiteness import stays_infinite
 from proofsteps.prove.engine.core import OPTIMISER
@@ -37,7 +38,9 @@ def outermost(
     context = problem.context
     sides = (problem.left, problem.right, *problem.reach)
     reach = list(dict.fromkeys(reading for side in sides for reading in readings(side, context)))
-    scope = Scope(context, work, procedures(), prover, reach)
+    scope = Scope(
+        context, work, procedures(), lambda claim, where: prover(claim, where) and is_proved(claim, where), reach
+    )
     declared = [part for each in context.declarations for fact in _declared(each, scope) for part in fact.parts()]
     scope = replace(scope, facts=_in_order(declared))
     stated = [_optimal(each, scope) for each in context.definitions if is_optimiser(each)]

@@ -11,7 +11,7 @@ from proofsteps.prove.engine.core import ARITHMETIC
 from proofsteps.prove.engine.goals import Goal
 from proofsteps.prove.engine.syntax import combination
 from proofsteps.prove.engine.work import OutOfBudgetError
-from proofsteps.prove.tactics.structure import SQUARES
+from proofsteps.prove.reducing.structure import SQUARES
 
 _MOST_TERMS = 10
 _ALLOWANCE = 200

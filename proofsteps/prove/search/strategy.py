@@ -1,4 +1,4 @@
-"""The fixed order in which the rules are tried on a goal."""
+"""The fixed order in which the rules are tried on a goal. It is not trusted: the ledger says what is proved."""
 
 from __future__ import annotations
 
@@ -8,29 +8,22 @@ from functools import partial
 from typing import Any, TypeVar
 
 from proofsteps.language.applications import Application
-from proofsteps.language.build import op
 from proofsteps.language.messages.proofs import Label
 from proofsteps.language.shapes import shape_of, sort_of
 from proofsteps.language.sorts import INTEGER
-from proofsteps.language.source import MalformedError
 from proofsteps.language.terms import Binder, Op, Term
 from proofsteps.language.variables import free_variables, free_variables_of
 from proofsteps.language.verdicts import Proof, Weight
 from proofsteps.lemmas.library import LEMMAS
 from proofsteps.prove.algebra.factors import is_zero
 from proofsteps.prove.algebra.keys import key
-from proofsteps.prove.algebra.polynomials import TooLargeError
-from proofsteps.prove.checker.uses import faulty_use
-from proofsteps.prove.conditions.sets import has_member
+from proofsteps.prove.checker import ledger, solving
 from proofsteps.prove.engine.core import ALGEBRA, ARITHMETIC, HYPOTHESIS, LOGIC, SUBSTITUTION
 from proofsteps.prove.engine.goals import Goal
-from proofsteps.prove.engine.membership import membership
-from proofsteps.prove.engine.registry import LATE, SOLVER, Rule, Tactic, Use
+from proofsteps.prove.engine.registry import LATE, SOLVER, Rule, Use
 from proofsteps.prove.engine.scope import Scope
-from proofsteps.prove.engine.syntax import EXPECTATIONS, implies, is_number, kind_of, kinds_in, negated, open_subterms
-from proofsteps.prove.engine.work import Note, Notes, OutOfBudgetError, Work
-from proofsteps.prove.search import solving
-from proofsteps.prove.search.equations import rewritten
+from proofsteps.prove.engine.syntax import EXPECTATIONS, implies, kind_of, kinds_in, negated, open_subterms
+from proofsteps.prove.engine.work import GIVING_UP, Note, Notes, Work
 from proofsteps.prove.search.loading import registry
 from proofsteps.prove.search.squares import with_its_square
 
@@ -44,7 +37,6 @@ _SOLVER_ALLOWANCE = 1_000
 _BINDING = EXPECTATIONS | {"sum", "product", "sup", "integral"}
 _T = TypeVar("_T")
 _Way = Callable[[], Proof | None]
-GIVING_UP = (OutOfBudgetError, TooLargeError, MalformedError, RecursionError)
 
 
 def node(rule: Rule, conclusion: Term, notes: Notes, premises: Sequence[Proof] = ()) -> Proof:
@@ -71,6 +63,16 @@ def node(rule: Rule, conclusion: Term, notes: Notes, premises: Sequence[Proof] =
     return Proof(rule.name, rule.sentence, conclusion, (*leaves, *premises), tuple(uses), weight=rule.weight)
 
 
+def _leaf(rule: Rule, claim: Term, notes: Notes | None) -> Proof | None:
+    return None if notes is None else node(rule, claim, notes)
+
+
+def _noted(rule: Rule, claim: Term, notes: Notes | None, scope: Scope) -> Proof | None:
+    """The notes join those of the goal's normal form."""
+    scope.work.trail += notes or ()
+    return None if notes is None else node(rule, claim, ())
+
+
 def _weight(helper: Rule, use: Application | None) -> Weight:
     """What goes by a lemma's name and is no use of it only gives a sign or a rewrite."""
     if use or helper.name not in LEMMAS:
@@ -79,13 +81,12 @@ def _weight(helper: Rule, use: Application | None) -> Weight:
 
 
 class Search:
-    """`preferred` are the names of the rules to try first. `faults` are those whose use the checker has refused."""
+    """`preferred` are the names of the rules to try first."""
 
     def __init__(self, preferred: frozenset[str] = frozenset()) -> None:
         self.tactics = sorted(registry().tactics, key=lambda use: use.rule.name not in preferred)
         self.preferred = preferred
         self.open_goal: Term | None = None
-        self.faults: list[str] = []
         self._path: list[tuple[Scope, str]] = []
         self._known: dict[tuple[Scope, Term], tuple[Proof | None, int]] = {}
 
@@ -104,10 +105,7 @@ class Search:
 
     def glance(self, claim: Term, scope: Scope) -> Proof | None:
         """A proof that the sides of a weak relation have one normal form."""
-        if not isinstance(claim, Op) or claim.kind not in ("=", "<=", ">="):
-            return None
-        is_equal, notes = scope.work.recorded(lambda: scope.equal(*claim.args))
-        return node(ALGEBRA, claim, notes) if is_equal else None
+        return _leaf(ALGEBRA, claim, ledger.by_normal_form(claim, scope))
 
     def attempt(self, claim: Term, scope: Scope, share: float = _SHARE) -> Proof | None:
         try:
@@ -117,14 +115,6 @@ class Search:
             return None
 
     def statement(self, claim: Term, scope: Scope) -> Proof | None:
-        """A proof that has passed the checker."""
-        proof = self._remembered(claim, scope)
-        if proof and (fault := faulty_use(proof, scope)):
-            self.faults.append(fault.rule)
-            return None
-        return proof
-
-    def _remembered(self, claim: Term, scope: Scope) -> Proof | None:
         work, depth = scope.work, len(self._path)
         known, tried_at = self._known.get((scope, claim), (None, _MOST_DEPTH + 1))
         if known or tried_at <= depth:
@@ -146,34 +136,33 @@ class Search:
                 return self._relation(Goal(right, claim.kind.replace(">", "<"), left, scope), claim)
             case Op("=" | "<=" | "<", (left, right)):
                 return self._relation(Goal(left, claim.kind, right, scope), claim)
-            case Op("and", parts):
-                premises = self._all(parts, scope)
-                return None if premises is None else node(LOGIC, claim, (), premises)
-            case Binder("forall"):
-                inner, body = scope.inside(claim)
-                # Where the domain may be empty, that it is not tells something of the other variables too.
-                return self._remembered(body, inner if has_member(claim.domain, scope) else inner.assuming())
-            case Op("or", (Op("not", (condition,)), conclusion)):
-                return self._under(condition, conclusion, scope)
-        if scope.shows(claim):
-            return node(HYPOTHESIS, claim, ())
-        if proof := _first_success(
-            (partial(self._remembered, each, scope) for each in _sufficient(claim, scope)), scope.work
-        ):
+            case Op("and") | Binder("forall") | Op("or", (Op("not"), _)):
+                return self._by_parts(claim, scope, next(ledger.splittings(claim, scope)))
+        if proof := _noted(HYPOTHESIS, claim, ledger.by_signs(claim, scope), scope):
+            return proof
+        ways = (partial(self._by_parts, claim, scope, parts) for parts in ledger.splittings(claim, scope))
+        if proof := _first_success(ways, scope.work):
             return proof
         is_plain = not any(isinstance(part, Binder) for part in open_subterms(claim))
-        return node(ARITHMETIC, claim, ()) if is_plain and solving.decide(claim, scope) else None
+        return _noted(ARITHMETIC, claim, ledger.by_solver(claim, scope, None), scope) if is_plain else None
 
-    def _under(self, condition: Term, conclusion: Term, scope: Scope) -> Proof | None:
-        if scope.shows(negated(condition)):
-            return node(ARITHMETIC, negated(condition), ())
-        proof = self._remembered(conclusion, scope.assuming(condition))
-        return proof and replace(proof, conclusion=implies(condition, proof.conclusion or conclusion))
+    def _by_parts(self, claim: Term, scope: Scope, parts: list[tuple[Term, Scope]]) -> Proof | None:
+        premises = self._all(parts)
+        if premises is None or ledger.by_logic(claim, scope) is None:
+            return None
+        match claim, premises:
+            case Op("and"), _:
+                return node(LOGIC, claim, (), premises)
+            case Op("or", (Op("not", (condition,)), _)), []:
+                return node(ARITHMETIC, negated(condition), ())
+            case Op("or", (Op("not", (condition,)), conclusion)), [proof]:
+                return replace(proof, conclusion=implies(condition, proof.conclusion or conclusion))
+        return premises[0]
 
-    def _all(self, claims: Iterable[Term], scope: Scope) -> list[Proof] | None:
+    def _all(self, claims: Iterable[tuple[Term, Scope]]) -> list[Proof] | None:
         proofs = []
-        for claim in claims:
-            if (proof := self._remembered(claim, scope)) is None:
+        for claim, scope in claims:
+            if (proof := self.statement(claim, scope)) is None:
                 return None
             proofs.append(proof)
         return proofs
@@ -183,10 +172,10 @@ class Search:
         return proof and with_its_square(proof, goal)
 
     def _reduced(self, goal: Goal, claim: Term) -> Proof | None:
-        if rule := self.closed(goal):
-            return node(rule, claim, ())
+        if proof := self._closed(goal, claim):
+            return proof
         if not shape_of(sort_of(goal.left)):
-            return node(HYPOTHESIS, claim, ()) if goal.scope.shows(claim) else None
+            return _noted(HYPOTHESIS, claim, ledger.by_signs(claim, goal.scope), goal.scope)
         place = goal.scope, goal.relation + key(goal.difference)
         if len(self._path) >= _MOST_DEPTH or place in self._path or (self._path and _is_plainly_false(goal)):
             return None
@@ -207,13 +196,12 @@ class Search:
             self.open_goal = None
 
     @staticmethod
-    def closed(goal: Goal) -> Rule | None:
-        """The rule that settles the goal without any search."""
-        if not goal.is_scalar:
-            return ALGEBRA if goal.scope.equal(goal.left, goal.right) else None
-        if is_zero(goal.gap):
-            return None if goal.relation == "<" else ALGEBRA
-        return ARITHMETIC if goal.scope.shows(goal.claim) else None
+    def _closed(goal: Goal, claim: Term) -> Proof | None:
+        """Without any search."""
+        scope = goal.scope
+        if not goal.is_scalar or is_zero(goal.gap):
+            return _noted(ALGEBRA, claim, ledger.by_normal_form(claim, scope), scope)
+        return _noted(ARITHMETIC, claim, ledger.by_signs(goal.claim, scope), scope)
 
     def _ways(self, goal: Goal, claim: Term) -> Iterator[_Way]:
         usable = [use for use in self.tactics if not use.kinds or use.kinds & goal.kinds]
@@ -236,9 +224,11 @@ class Search:
 
     def _by_rewriting(self, goal: Goal, claim: Term, *, boldly: bool) -> Proof | None:
         with goal.scope.work.overdraft(_SOLVER_ALLOWANCE):
-            scope = goal.scope.remembered(("rewritten", goal.claim, boldly), lambda: rewritten(goal, boldly=boldly))
-        proof = None if scope is None else self._remembered(claim, scope)
-        return proof and node(SUBSTITUTION, claim, (), (proof,))
+            scope = ledger.rewritten_scope(goal, boldly=boldly)
+        proof = None if scope is None else self.statement(claim, scope)
+        if proof is None or ledger.by_rewriting(goal, boldly=boldly) is None:
+            return None
+        return node(SUBSTITUTION, claim, (), (proof,))
 
     @staticmethod
     def _by_solver(goal: Goal, claim: Term, rules: frozenset[str] | None) -> Proof | None:
@@ -247,15 +237,17 @@ class Search:
         work = goal.scope.work
         # Gathering facts cannot be resumed where it stopped, so it is not held to a small allowance.
         with work.overdraft(_SOLVER_ALLOWANCE):
-            solved, notes = work.recorded(lambda: solving.decide(goal.claim, goal.scope, rules))
-        return node(ARITHMETIC, claim, notes) if solved else None
+            return _leaf(ARITHMETIC, claim, ledger.by_solver(goal.claim, goal.scope, rules))
 
-    def _by_tactic(self, use: Use[Tactic], goal: Goal, claim: Term) -> Proof | None:
-        work = goal.scope.work
+    def _by_tactic(self, use: Use[Any], goal: Goal, claim: Term) -> Proof | None:
+        work, scope = goal.scope.work, goal.scope.sure if use.averages else goal.scope
         work.spend()
-        if use.averages and goal.scope.sure is not goal.scope:
-            goal = replace(goal, scope=goal.scope.sure)
-        ways = (partial(self._all, claims, goal.scope) for claims in use.run(goal))
+
+        def closed(needs: Sequence[Term], close: Callable[[], bool]) -> list[Proof] | None:
+            premises = self._all((each, scope) for each in needs)
+            return premises if premises is not None and close() else None
+
+        ways = (partial(closed, *way) for way in ledger.reductions(use, goal))
         premises, notes = work.recorded(lambda: _first_success(ways, work))
         return None if premises is None else node(use.rule, claim, notes, premises)
 
@@ -297,16 +289,3 @@ def _is_plainly_false(goal: Goal) -> bool:
         return False
     work = goal.scope.work
     return goal.gap.constant is not None or work.recorded(lambda: goal.scope.shows(negated(goal.claim)))[0]
-
-
-def _sufficient(claim: Term, scope: Scope) -> Iterator[Term]:
-    """Statements that each imply this one."""
-    match claim:
-        case Op("in", (member, domain)) if (plain := membership(member, scope.simplified(domain))) is not None:
-            yield plain
-        case Op("not", (part,)) if kind_of(negated(part)) != "not":
-            yield negated(part)
-        case Op("!=", sides) if all(map(is_number, sides)):
-            yield from (op(relation, *sides) for relation in (">", "<"))
-        case Op("or", parts):
-            yield from parts

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from proofsteps.language.build import ZERO, add, conjunction, div, mul, neg, op, sub
+from proofsteps.language.build import ZERO, add, conjunction, div, for_every, mul, neg, op, sub
 from proofsteps.language.context import Property
 from proofsteps.language.shapes import fits, shape_of, sort_of
 from proofsteps.language.spaces import whole_space
@@ -14,14 +14,14 @@ from proofsteps.lemmas.subjects import convexity, norms
 from proofsteps.prove.algebra.keys import key
 from proofsteps.prove.algebra.polynomials import monomial_term
 from proofsteps.prove.conditions.properties import has_property, is_convex, is_convex_set
-from proofsteps.prove.conditions.sets import has_member
+from proofsteps.prove.conditions.sets import has_member, is_finite_sum
 from proofsteps.prove.engine.definitions import defining_terms, is_optimiser
 from proofsteps.prove.engine.goals import Goal, Scene
 from proofsteps.prove.engine.registry import EARLY, LATE, Rule, rule_of
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import implies, is_number, kind_of, name_and_indices, open_subterms, shaped_like
 from proofsteps.prove.engine.unfolding import argument_domains
-from proofsteps.prove.tactics.means import mixtures
+from proofsteps.prove.guessing.mixtures import mixtures
 
 PROJECTION = rule_of(norms.PROJECTION)
 STATIONARY = rule_of(convexity.STATIONARY)
@@ -158,4 +158,17 @@ def _member(claim: Op, scope: Scope) -> bool:
         return scope.shows(op("in", value, domain))
     if not shape_of(sort_of(member)) or not is_convex_set(domain, scope):
         return False
-    return any(mixture.lies_in(domain, scope) for form in (claim.args[0], member) for mixture in mixtures(form, scope))
+    guesses = (each for form in (claim.args[0], member) for each in mixtures(form, scope))
+    return any(_is_mean_within(member, each.parts, each.over, domain, scope) for each in guesses)
+
+
+def _is_mean_within(
+    member: Term, parts: Sequence[tuple[Term, Term]], over: Binder | None, domain: Term, scope: Scope
+) -> bool:
+    """Of these weights and points. With `over`, they vary with that sum's variable."""
+    each = conjunction(*(conjunction(op(">=", weight, 0), op("in", point, domain)) for weight, point in parts))
+    total, mean = add(*(weight for weight, _ in parts)), add(*(mul(*part) for part in parts))
+    if over:
+        each, total, mean = for_every(over.var, each, over.domain), replace(over, body=total), replace(over, body=mean)
+    is_mean = (not over or is_finite_sum(over, scope)) and scope.shows(each) and scope.equal(mean, member)
+    return is_mean and scope.shows(op("=", total, 1), hard=True)

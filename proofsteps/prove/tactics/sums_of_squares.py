@@ -21,7 +21,7 @@ from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.statements import formula
 from proofsteps.prove.engine.syntax import kinds_in
 from proofsteps.prove.engine.work import Note, Notes
-from proofsteps.prove.tactics.structure import SQUARES, SQUARING
+from proofsteps.prove.reducing.structure import SQUARES, SQUARING
 
 SUM_OF_SQUARES = Rule(
     "sum-of-squares",

@@ -4,7 +4,7 @@ from proofsteps.language.applications import Quality, Requirement
 from proofsteps.language.printing import text
 from proofsteps.lemmas.entry import Form, Lemma
 from proofsteps.lemmas.filling import by_name
-from proofsteps.lemmas.library import LEMMAS, SUBJECTS, mentions
+from proofsteps.lemmas.library import ENTRIES, LAWS, LEMMAS, SUBJECTS, mentions
 from proofsteps.lemmas.notation import QUALITIES
 from proofsteps.lemmas.specimen import specimen
 from proofsteps.prove.search.presenting import legible
@@ -37,7 +37,8 @@ def headline(lemma: Lemma) -> str:
 def entry_text(lemma: Lemma) -> str:
     cited = [f"  Cited as: {', '.join(lemma.cited)}"] if lemma.cited else []
     forms = [f"  - {form_text(form)}" for form in lemma.forms]
-    return "\n".join([f"{headline(lemma)}  [{lemma.name}]", *forms, f"  Tight: {lemma.tight}.", *cited, ""])
+    tight = [f"  Tight: {lemma.tight}."] if lemma.tight else []
+    return "\n".join([f"{headline(lemma)}  [{lemma.name}]", *forms, *tight, *cited, ""])
 
 
 def catalogue() -> str:
@@ -51,7 +52,12 @@ def catalogue() -> str:
 def looked_up(words: str) -> list[Lemma]:
     """Those with the words in their names, or else those that are cited so. "[name]" means one."""
     if words.startswith("["):
-        return [lemma for lemma in LEMMAS.values() if f"[{lemma.name}]" == words]
+        return [lemma for lemma in ENTRIES.values() if f"[{lemma.name}]" == words]
     named = [each for each in LEMMAS.values() if any(mentions(name, [words]) for name in (each.name, each.title))]
     cited = [each for each in LEMMAS.values() if any(mentions(phrase, [words]) for phrase in each.cited)]
-    return named or cited or [each for each in LEMMAS.values() if mentions(words, each.cited)]
+    return (
+        named
+        or cited
+        or [each for each in LEMMAS.values() if mentions(words, each.cited)]
+        or [each for each in LAWS if each.name == words]
+    )

@@ -14,7 +14,7 @@ from proofsteps.prove.engine.goals import Goal
 from proofsteps.prove.engine.registry import FIRST, Rule
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import combination, kind_of
-from proofsteps.prove.tactics.optima import points_of
+from proofsteps.prove.guessing.points import points_of
 
 LAYERS = Rule(
     "layer-by-layer",
@@ -79,7 +79,8 @@ def _descents(form: Term, scope: Scope) -> Iterator[Term]:
         # An optimum that hides the same draw has to be settled before the draw is made.
         if pulls[at] < 0 and core.kind != "mean" and _hides(core, layer):
             for point in points_of(core, (form,), scope):
-                if (value := scope.instance(core, point)) is not None:
+                value = scope.instance(core, point)
+                if value and scope.can_name(point) and scope.shows(op("in", point, core.domain), hard=True):
                     yield from _descents(opened(at, value), scope)
             return
     inner, body = scope.inside(layer)

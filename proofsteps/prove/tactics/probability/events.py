@@ -1,23 +1,20 @@
-"""The algebra of events, and a maximum as one of its candidates."""
+"""The algebra of events."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 
-from proofsteps.language.build import add, conjunction, div, for_every, mul, neg, op, power, sub
+from proofsteps.language.build import add, conjunction, div, mul, neg, op, power, sub
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.terms import Binder, Op, Term
-from proofsteps.language.variables import children, instance
+from proofsteps.language.variables import children
 from proofsteps.language.verdicts import Weight
-from proofsteps.lemmas.subjects import probability
-from proofsteps.prove.algebra.keys import key
 from proofsteps.prove.algebra.polynomials import Poly
 from proofsteps.prove.conditions.sets import has_member
 from proofsteps.prove.engine.goals import Goal, Scene
-from proofsteps.prove.engine.registry import EARLY, Rule, rule_of
+from proofsteps.prove.engine.registry import EARLY, Rule
 from proofsteps.prove.engine.scope import Scope
-from proofsteps.prove.engine.syntax import combination, implies, kind_of, kinds_in, open_subterms
-from proofsteps.prove.tactics.parts import swapped
+from proofsteps.prove.engine.syntax import combination, implies, kind_of, kinds_in
 from proofsteps.prove.tactics.probability.averages import average, expected
 
 EVENTS = Rule(
@@ -25,13 +22,6 @@ EVENTS = Rule(
     "indicators multiply over an intersection, and add to 1 with the complement",
     cited=("inclusion-exclusion", "complement", "De Morgan", "Bayes", "total probability", "union bound"),
     weight=Weight.REWRITING,
-)
-UNION_BOUND = rule_of(probability.UNION_BOUND)
-ONE_OF_MANY = Rule(
-    "one-of-many",
-    "a maximum is one of the candidates, and the sum has a term for each",
-    cited=("union bound", "max is at most the sum"),
-    weight=Weight.IDEA,
 )
 
 _MOST_EVENTS = 4
@@ -131,45 +121,6 @@ def _cells(scene: Scene) -> Iterator[Term]:
             is_compared = sum(kind_of(children(event)[0]) in (*_ORDERS, "=") for event in events) > 1
             if is_compared and scene.scope.sure.shows(op("<=", mul(*cell), 0), hard=True):
                 yield op("=", expected(mul(*cell)), 0)
-
-
-@UNION_BOUND.tactic("max", "min", order=EARLY - 3)
-def _one_event_of_many(goal: Goal) -> Iterable[list[Term]]:
-    return _attained_by_one(goal) if kind_of(goal.left) == "indicator" else ()
-
-
-@ONE_OF_MANY.tactic("max", "min", order=EARLY - 3)
-def _one_term_of_many(goal: Goal) -> Iterable[list[Term]]:
-    return () if kind_of(goal.left) == "indicator" else _attained_by_one(goal)
-
-
-def _attained_by_one(goal: Goal) -> Iterator[list[Term]]:
-    total, scope = goal.right, goal.scope
-    if goal.relation != "<=" or not isinstance(total, Binder) or total.kind != "sum":
-        return
-    for best in open_subterms(goal.left):
-        if isinstance(best, Binder) and best.kind in ("max", "min") and key(best.domain) == key(total.domain):
-            inner, term = scope.inside(total)
-            if scope.is_finite_set(total.domain) and has_member(total.domain, scope) and inner.shows(op(">=", term, 0)):
-                there = swapped(goal.left, best, instance(best, inner.variable))
-                yield [for_every(inner.variable, op("<=", there, term), total.domain)]
-
-
-@ONE_OF_MANY.facts("sup")
-def _mean_of_the_best(scene: Scene) -> Iterator[Term]:
-    scope = scene.scope.sure
-    for mean in scene.normal("expectation"):
-        body = mean.args[0]
-        for best in dict.fromkeys(open_subterms(body)):
-            if isinstance(best, Binder) and best.kind == "sup" and not scope.is_random(best.domain):
-                inner, candidate = scope.inside(best)
-                term = swapped(body, best, candidate)
-                if (
-                    scope.is_finite_set(best.domain)
-                    and has_member(best.domain, scope)
-                    and inner.shows(op(">=", term, 0))
-                ):
-                    yield op("<=", mean.term, Binder("sum", inner.variable, best.domain, expected(term)))
 
 
 def as_union(event: Term, scope: Scope) -> tuple[Binder, bool] | None:

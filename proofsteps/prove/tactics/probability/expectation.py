@@ -1,24 +1,21 @@
 """Linearity, monotonicity and the tower rule."""
 
 from collections.abc import Iterator
-from itertools import permutations
 
-from proofsteps.language.build import ONE, ZERO, add, div, for_every, mul, op
-from proofsteps.language.operators import Is, kinds_with
-from proofsteps.language.shapes import shape_of, sort_of
+from proofsteps.language.build import ONE, ZERO, add, div, mul, op
 from proofsteps.language.terms import Binder, Op, Term
-from proofsteps.language.variables import children, free_variables, instance, rewrite, subterms
+from proofsteps.language.variables import children, free_variables, rewrite, subterms
 from proofsteps.language.verdicts import Weight
 from proofsteps.prove.algebra.arrays import word_term
 from proofsteps.prove.algebra.keys import key
 from proofsteps.prove.algebra.polynomials import monomial_of, monomial_term
 from proofsteps.prove.engine.goals import Goal, Scene
-from proofsteps.prove.engine.registry import EARLY, FIRST, LATE, Rule
+from proofsteps.prove.engine.registry import FIRST, Rule
 from proofsteps.prove.engine.scope import Scope
-from proofsteps.prove.engine.syntax import EXPECTATIONS, combination, is_number, kind_of, kinds_in, open_subterms
+from proofsteps.prove.engine.syntax import EXPECTATIONS, is_number, kind_of, open_subterms
 from proofsteps.prove.tactics.linear import spread
 from proofsteps.prove.tactics.parts import swapped
-from proofsteps.prove.tactics.probability.averages import AVERAGES, average, expected, is_expectation, is_known
+from proofsteps.prove.tactics.probability.averages import AVERAGES, average, expected, is_known
 from proofsteps.prove.tactics.probability.sources import covered, independent, mutually_independent, reads
 
 LINEARITY = Rule(
@@ -40,8 +37,6 @@ TOWER = Rule(
     weight=Weight.IDEA,
 )
 FUBINI = Rule("fubini", "independent draws may be averaged in either order", cited=("Fubini", "symmetrisation"))
-
-_MOST_COMPARED = 4
 
 
 @LINEARITY.rewrites(*AVERAGES)
@@ -143,67 +138,6 @@ def _over_all(term: Op, scope: Scope) -> Term | None:
     return expected(body) if covered(reads(scope, body), listed, scope) else None
 
 
-def _operator_key(term: Term) -> tuple[str, ...]:
-    return (kind_of(term), *map(key, children(term)[:1] if isinstance(term, Binder) else children(term)[1:]))
-
-
-@MONOTONE.tactic(*AVERAGES, order=EARLY - 8, averages=True)
-def _side_against_side(goal: Goal) -> Iterator[list[Term]]:
-    """Where the sides are nothing but averages, there is little else to try first."""
-    form = _sums_inside(goal.forms[0], goal.scope)
-    if not combination(form, lambda term: kind_of(term) in AVERAGES)[1]:
-        yield from _inside(goal, form)
-
-
-@MONOTONE.tactic(*AVERAGES, order=LATE - 5, averages=True)
-def _pointwise(goal: Goal) -> Iterator[list[Term]]:
-    for form in goal.forms:
-        yield from _inside(goal, _sums_inside(form, goal.scope))
-    # A truncated variable is bounded by its level, which may be a mean too.
-    pairs, others = combination(goal.difference, lambda term: is_expectation(term) and "indicator" in kinds_in(term))
-    if pairs and "expectation" in kinds_in(add(*others)) and not goal.scope.is_random(goal.difference):
-        yield [goal.about(add(*(mul(number, children(mean)[0]) for number, mean in pairs), *others))]
-
-
-def _inside(goal: Goal, form: Term) -> Iterator[list[Term]]:
-    """Gather all the averages of one kind into one, and compare inside it."""
-    pairs, _ = combination(form, lambda term: kind_of(term) in AVERAGES)
-    for wanted, first in {_operator_key(core): core for _, core in pairs}.items():
-        if (claim := _gathered(goal, form, first, wanted)) is not None:
-            yield [claim]
-
-
-def _sums_inside(form: Term, scope: Scope) -> Term:
-    """With each finite sum of averages as the average of a sum."""
-    pairs, others = combination(form, lambda term: kind_of(term) == "sum")
-    return add(*(mul(number, _sum_inside(total, scope)) for number, total in pairs), *others) if pairs else form
-
-
-def _sum_inside(total: Term, scope: Scope) -> Term:
-    assert isinstance(total, Binder)
-    if scope.is_random(total.domain) or not scope.is_finite_set(total.domain):
-        return total
-    inner, body = scope.inside(total)
-    match combination(_sums_inside(body, inner), lambda term: kind_of(term) in ("expectation", "mean")):
-        case [(number, mean)], []:
-            linear = average(mean, inner)
-            if not linear.moves(number) and inner.variable not in free_variables(linear.wrap(ZERO)):
-                return linear.wrap(Binder("sum", inner.variable, total.domain, mul(number, linear.body)))
-    return total
-
-
-def _gathered(goal: Goal, form: Term, first: Term, wanted: tuple[str, ...]) -> Term | None:
-    pairs, others = combination(form, lambda term: _operator_key(term) == wanted)
-    linear = average(first, goal.scope)
-    if any(map(linear.moves, (*others, *(number for number, _ in pairs)))):
-        return None
-    if not isinstance(first, Binder):
-        return goal.about(add(*(mul(number, children(core)[0]) for number, core in pairs), *others))
-    draw = linear.scope.variable
-    bodies = (mul(number, instance(core, draw)) for number, core in pairs if isinstance(core, Binder))
-    return for_every(draw, goal.about(add(*bodies, *others)), first.domain)
-
-
 @MONOTONE.bounds(*AVERAGES)
 def _within_bounds(term: Term, scope: Scope) -> Iterator[Term]:
     if is_number(term):
@@ -225,29 +159,6 @@ def _likely_bounds(body: Term, scope: Scope) -> list[Term]:
     if isinstance(domain, Op) and domain.kind in ("interval", "range", "finite_set"):
         found += [end for end in domain.args[:2] if "infinity" not in map(kind_of, subterms(end))]
     return list(dict.fromkeys(found))
-
-
-@MONOTONE.facts("expectation")
-def _from_sure_hypotheses(scene: Scene) -> Iterator[Term]:
-    """Average the hypotheses that hold almost surely, and compare a few expectations by their bodies."""
-    scope = scene.scope.sure
-    means = [atom.args[0] for atom in scene.normal("expectation")]
-    draws = {part for body in means for part in subterms(body) if kind_of(part) == "at"}
-    for hypothesis in scope.context.hypotheses:
-        claim = hypothesis.claim
-        indices = dict.fromkeys(children(draw)[1] for draw in sorted(draws, key=key))
-        claims = (
-            [instance(claim, index) for index in indices if not scope.is_random(index)]
-            if isinstance(claim, Binder)
-            else [claim]
-        )
-        for each in claims:
-            is_relation = kind_of(each) in ("=", *kinds_with(Is.ORDER)) and shape_of(sort_of(children(each)[0]))
-            if is_relation and scope.is_random(each) and scope.shows(each):
-                yield op({"<": "<=", ">": ">="}.get(kind_of(each), kind_of(each)), *map(expected, children(each)))
-    for small, large in permutations(means, 2) if len(means) <= _MOST_COMPARED else ():
-        if scope.shows(op("<=", small, large)):
-            yield op("<=", expected(small), expected(large))
 
 
 @FUBINI.facts("mean")

@@ -1,4 +1,4 @@
-"""Tails: their sum, and a bound on one inside an expectation."""
+"""The sum of the tails of a count."""
 
 from collections.abc import Iterator
 
@@ -10,17 +10,13 @@ from proofsteps.language.build import (
     op,
 )
 from proofsteps.language.terms import Op, Term
-from proofsteps.language.variables import children, free_variables
+from proofsteps.language.variables import free_variables
 from proofsteps.language.verdicts import Weight
-from proofsteps.lemmas.subjects import probability
-from proofsteps.prove.engine.goals import Goal, Scene
-from proofsteps.prove.engine.registry import EARLY, Rule, rule_of
-from proofsteps.prove.engine.syntax import implies, kind_of, negated, open_subterms
-from proofsteps.prove.tactics.parts import swapped
+from proofsteps.prove.engine.goals import Scene
+from proofsteps.prove.engine.registry import Rule
 from proofsteps.prove.tactics.probability.averages import expected
 from proofsteps.prove.tactics.probability.events import as_tail
 
-MARKOV = rule_of(probability.MARKOV)
 TAIL_SUM = Rule(
     "tail-sum",
     "the mean of a count N is the sum of Pr(N ≥ k) over k ≥ 1",
@@ -42,16 +38,3 @@ def _of_a_count(scene: Scene) -> Iterator[Term]:
                     continue
                 if scope.shows(op("in", count, integer_range(0))):
                     yield op("=", total, expected(count))
-
-
-@MARKOV.tactic("indicator", order=EARLY - 7)
-def _in_and_out(goal: Goal) -> Iterator[list[Term]]:
-    """What is left of a tail bound inside the expectation: an indicator against a function."""
-    indicators = [part for part in dict.fromkeys(open_subterms(goal.forms[0])) if kind_of(part) == "indicator"]
-    if len(indicators) == 1 and goal.relation == "<=" and goal.scope.is_random(indicators[0]):
-        event = children(indicators[0])[0]
-        inside, outside = (
-            op("<=", *(swapped(side, indicators[0], value) for side in (goal.left, goal.right)))
-            for value in (ONE, ZERO)
-        )
-        yield [implies(negated(event), outside), implies(event, inside)]

@@ -13,8 +13,8 @@ from proofsteps.language.problem import pose
 from proofsteps.language.sorts import INTEGER
 from proofsteps.language.terms import Binder, Num, Var
 from proofsteps.language.variables import subterms
+from proofsteps.prove.engine.work import GIVING_UP
 from proofsteps.prove.search.driver import scope_for
-from proofsteps.prove.search.strategy import GIVING_UP
 from proofsteps.prove.tactics.calculus.asymptotics import approached
 from proofsteps.prove.tactics.calculus.intervals import Interval, enclose
 

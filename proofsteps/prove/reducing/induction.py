@@ -1,14 +1,15 @@
 """Induction on the length of a sum, or along a recurrence."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from proofsteps.language.build import ZERO, add, for_every, integer_range, op, sub
+from proofsteps.language.build import INTEGERS, ZERO, add, for_every, integer_range, op, sub
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.sorts import INTEGER
 from proofsteps.language.terms import Binder, Num, Op, Term, Var
 from proofsteps.language.variables import children, free_variables, substitute, subterms, with_children
+from proofsteps.lemmas.laws import ranges as ranges_laws
 from proofsteps.prove.algebra.polynomials import Poly
 from proofsteps.prove.conditions.domains import requirement
 from proofsteps.prove.conditions.sets import limits
@@ -18,8 +19,10 @@ from proofsteps.prove.engine.instances import places_in
 from proofsteps.prove.engine.registry import EARLY, LAST, Rule
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import implies, is_number, kind_of, negated, open_subterms, slope_in
-from proofsteps.prove.tactics.ranges import cut, cuts_of
-from proofsteps.prove.tactics.sums import may_telescope
+from proofsteps.prove.engine.ways import Adding, Deduction, Inside, Way
+from proofsteps.prove.reducing.moves import right_side
+from proofsteps.prove.reducing.ranges import cut, cuts_of
+from proofsteps.prove.reducing.sums import may_telescope
 
 INDUCTION = Rule(
     "induction",
@@ -28,8 +31,8 @@ INDUCTION = Rule(
 )
 
 
-@INDUCTION.tactic("pow", order=LAST - 9)
-def _zero_apart(goal: Goal) -> Iterator[Sequence[Term]]:
+@INDUCTION.reduces("pow", order=LAST - 9)
+def _zero_apart(goal: Goal) -> Iterator[Way]:
     """An inequality in a whole exponent from 0 often fails between 0 and 1, where calculus would try it too."""
     scope, form = goal.scope, goal.forms[0]
     match free_variables(form):
@@ -39,7 +42,8 @@ def _zero_apart(goal: Goal) -> Iterator[Sequence[Term]]:
             if is_exponent and scope.shows(op(">=", var, 0)) and not scope.shows(op(">=", var, 1)):
                 later = scope.over(Var("m", INTEGER), integer_range(1)).variable
                 first, rest = (goal.about(substitute(form, {var: each})) for each in (ZERO, later))
-                yield [first, for_every(later, rest, integer_range(1))]
+                law = ranges_laws.ZERO_APART[goal.relation].at(n=var, a=Binder("lambda", var, INTEGERS, form))
+                yield Way([first, for_every(later, rest, integer_range(1))], law)
 
 
 def _induction_variables(goal: Goal) -> Iterator[tuple[Var, Poly]]:
@@ -80,13 +84,13 @@ def _is_recursive(part: Op, scope: Scope) -> bool:
     )
 
 
-@INDUCTION.tactic("sum", order=EARLY + 9)
-def _telescope(goal: Goal) -> Iterator[Sequence[Term]]:
-    return islice(_induct(goal), int(may_telescope(goal)))
+@INDUCTION.reduces("sum", order=EARLY + 9)
+def _telescope(goal: Goal) -> Iterator[Way]:
+    return islice(_induct(goal), 2 * may_telescope(goal))
 
 
-@INDUCTION.tactic(order=LAST - 8)
-def _induct(goal: Goal) -> Iterator[Sequence[Term]]:
+@INDUCTION.reduces(order=LAST - 8)
+def _induct(goal: Goal) -> Iterator[Way]:
     """On a new variable that runs up to the old one, so that whatever is known of the old one stays true."""
     scope = goal.scope
     if any(each.domain and _STAGES in subterms(each.domain) for each in scope.local):
@@ -125,7 +129,7 @@ def _counted_by(stage: Var, var: Var, term: Term) -> Term:
     return with_children(term, [_counted_by(stage, var, each) for each in children(term)])
 
 
-def _induction_steps(goal: Goal, var: Var, base: Poly) -> Iterator[Sequence[Term]]:
+def _induction_steps(goal: Goal, var: Var, base: Poly) -> Iterator[Way]:
     domain = integer_range((base + 1).term, add(var, _STAGES))
     inner = goal.scope.over(Var("m", INTEGER), domain)
     stage, context = inner.variable, goal.scope.context
@@ -135,8 +139,9 @@ def _induction_steps(goal: Goal, var: Var, base: Poly) -> Iterator[Sequence[Term
         forms.insert(0, (_counted_by(stage, var, goal.forms[0]), stage))
     for form, moving in forms:
         first, before, now = (substitute(form, {moving: each}) for each in (base.term, sub(stage, 1), stage))
-        now = cut(now, cuts_of((before,), inner), inner)
-        step = implies(goal.about(before), goal.about(now))
+        split = cut(now, cuts_of((before,), inner), inner)
+        step = implies(goal.about(before), goal.about(right_side(split)))
+        ways: list[tuple[Term, list[Term]]] = [(step, [goal.about(right_side(split))])]
         bodies = [part.body for part in open_subterms(form) if isinstance(part, Binder) and part.kind == "sum"]
         is_scaled = any(
             moving in free_variables(part)
@@ -145,5 +150,12 @@ def _induction_steps(goal: Goal, var: Var, base: Poly) -> Iterator[Sequence[Term
             if kind_of(part) in ("pow", "exp")
         )
         if "product" not in goal.kinds and bodies and not is_scaled:
-            step = op("or", op("=" if goal.relation == "=" else "<=", now, before), step)
-        yield [goal.about(first), for_every(stage, step, domain)]
+            no_worse = op("=" if goal.relation == "=" else "<=", right_side(split), before)
+            ways.insert(0, (no_worse, [no_worse, goal.about(before)]))
+        terms = {"x" if goal.relation == "=" else "a": Binder("lambda", stage, domain, now)}
+        law = ranges_laws.INDUCTION[goal.relation].at(m=base.term, n=domain.args[1], **terms)
+        for needed, parts in ways:
+            later = Deduction(goal.about(now), Adding(), (split.claim, *parts))
+            kept = Deduction(implies(goal.about(before), later.claim), Inside(), (later,))
+            always = Deduction(for_every(stage, kept.claim, domain), Inside(), (split, kept))
+            yield Way([goal.about(first), for_every(stage, needed, domain)], law, (always,))

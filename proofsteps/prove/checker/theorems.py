@@ -4,23 +4,24 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
-from proofsteps.language.applications import Application
 from proofsteps.language.build import mul, op
 from proofsteps.language.terms import Op, Term
 from proofsteps.language.variables import children
 from proofsteps.lemmas.entry import Instance
+from proofsteps.prove.checker.admitting import applications
+from proofsteps.prove.conditions.sets import is_finite_sum
 from proofsteps.prove.engine.facts import Fact
 from proofsteps.prove.engine.goals import Scene
-from proofsteps.prove.engine.registry import REGISTRY, Facts, KnownOfTerms, OnAverage, Picker, Use
+from proofsteps.prove.engine.registry import REGISTRY, KnownOfTerms, OnAverage, Picker, Use
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import EXPECTATIONS, kind_of
 from proofsteps.prove.engine.work import Note, Notes
-from proofsteps.prove.picking.admitting import applications
 from proofsteps.prove.tactics.probability.expectation import MONOTONE
-from proofsteps.prove.tactics.sums import TERMWISE, is_finite_sum, summed_hypotheses
+from proofsteps.prove.tactics.sums import TERMWISE, summed_hypotheses
 
+_T = TypeVar("_T")
 _MOST_FROM_A_RULE = 40
 _Asking = Callable[[Use[Any], Scene], list[Fact]]
 
@@ -37,14 +38,13 @@ def theorems(scene: Scene, kinds: frozenset[str], only: frozenset[str] | None) -
         yield from ask(use, scene)
 
 
-def _stated(use: Use[Facts], scene: Scene) -> list[Fact]:
-    """By trusted code. A claim may rest on anything that its rule had needed by then."""
-    claims = islice(use.run(scene), _MOST_FROM_A_RULE)
-    return [
-        fact
-        for claim, notes in _with_notes(claims, scene.scope)
-        for fact in _noted(claim, use.rule.name, notes, scene.scope)
-    ]
+def _stated(use: Use[Any], scene: Scene) -> list[Fact]:
+    """A claim may rest on anything that its rule had needed by then."""
+    facts: list[Fact] = []
+    for claim, notes in _with_notes(islice(use.run(scene), _MOST_FROM_A_RULE), scene.scope):
+        step = claim if use.is_checked else None
+        facts += _noted(step.claim if step else claim, Note(use.rule.name, step=step), notes, scene.scope)
+    return facts
 
 
 def _picked(use: Use[Picker], scene: Scene) -> list[Fact]:
@@ -53,7 +53,7 @@ def _picked(use: Use[Picker], scene: Scene) -> list[Fact]:
     for request in scope.work.recorded(lambda: list(islice(use.run(scene), 2 * _MOST_FROM_A_RULE)))[0]:
         if isinstance(request, KnownOfTerms):
             sums = _with_notes(_summed(request, scope), scope)
-            facts = [fact for claim, notes in sums for fact in _noted(claim, TERMWISE.name, notes, scope)]
+            facts = [fact for claim, notes in sums for fact in _noted(claim, Note(TERMWISE.name), notes, scope)]
         elif isinstance(request, OnAverage):
             facts = list(_averaged(request, scope.sure))
         else:
@@ -64,7 +64,7 @@ def _picked(use: Use[Picker], scene: Scene) -> list[Fact]:
     return [fact for facts in found for fact in facts]
 
 
-def _with_notes(claims: Iterator[Term], scope: Scope) -> list[tuple[Term, Notes]]:
+def _with_notes(claims: Iterator[_T], scope: Scope) -> list[tuple[_T, Notes]]:
     trail, mark = scope.work.trail, len(scope.work.trail)
     try:
         return [(claim, tuple(dict.fromkeys(trail[mark:]))) for claim in claims]
@@ -72,15 +72,15 @@ def _with_notes(claims: Iterator[Term], scope: Scope) -> list[tuple[Term, Notes]
         del trail[mark:]
 
 
-def _noted(claim: Term, rule: str, notes: Notes, scope: Scope, use: Application | None = None) -> Iterator[Fact]:
+def _noted(claim: Term, source: Note, notes: Notes, scope: Scope) -> Iterator[Fact]:
     for fact in Fact(claim).parts():
         is_met, _ = scope.work.recorded(partial(scope.shows, fact.guard))
-        yield replace(fact, notes=(Note(rule, None, fact.claim if is_met else fact.statement, use), *notes))
+        yield replace(fact, notes=(source._replace(statement=fact.claim if is_met else fact.statement), *notes))
 
 
 def _applied(instance: Instance, scope: Scope) -> Iterator[Fact]:
     for use, notes in applications(instance, scope):
-        yield from _noted(use.statement, use.lemma, notes, scope, use._replace(place=scope.place))
+        yield from _noted(use.statement, Note(use.lemma, application=use._replace(place=scope.place)), notes, scope)
 
 
 def _averaged(request: OnAverage, sure: Scope) -> Iterator[Fact]:
@@ -90,7 +90,7 @@ def _averaged(request: OnAverage, sure: Scope) -> Iterator[Fact]:
         for mean in request.means if is_bound and sure.is_random(fact.claim) else ():
             if mean.kind in EXPECTATIONS - {"expectation_over"}:
                 claim = op(kind_of(fact.claim), *(op(mean.kind, side, *mean.args[1:]) for side in children(fact.claim)))
-                yield from _noted(claim, MONOTONE.name, fact.notes, sure)
+                yield from _noted(claim, Note(MONOTONE.name), fact.notes, sure)
 
 
 def _summed(request: KnownOfTerms, scope: Scope) -> Iterator[Term]:

@@ -1,4 +1,4 @@
-"""Weighted means of finitely many points, and the size of a sum."""
+"""Weighted means of finitely many points."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,15 +14,9 @@ from proofsteps.language.build import (
     op,
 )
 from proofsteps.language.terms import Binder, Op, Term
-from proofsteps.language.variables import children
-from proofsteps.lemmas.subjects import sums as entries
-from proofsteps.prove.engine.goals import Goal
-from proofsteps.prove.engine.registry import LATE, rule_of
+from proofsteps.prove.conditions.sets import is_finite_sum
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import combination, is_number, kind_of
-from proofsteps.prove.tactics.sums import is_finite_sum, merged
-
-TRIANGLE = rule_of(entries.TRIANGLE)
 
 _MOST_MIXTURES = 6
 
@@ -100,16 +94,3 @@ def _finite_mixtures(term: Term) -> Iterator[Mixture]:
     if len(pairs) == 1 and isinstance(whole := pairs[0][1], Op) and len(whole.args) <= 4:
         for chosen in product(*(list(dict.fromkeys(_weighings(part))) for part in whole.args)):
             yield Mixture(tuple((mul(pairs[0][0], weight), point) for weight, point in chosen))
-
-
-@TRIANGLE.tactic("abs", "norm", order=LATE - 3)
-def _size_inside(goal: Goal) -> Iterator[Sequence[Term]]:
-    """The size of a sum on the smaller side gives way to the sum of the sizes, which can be bounded termwise."""
-    scope = goal.scope
-    pairs, others = combination(goal.forms[0], lambda term: kind_of(term) in ("abs", "norm"))
-    for position, (scale, size) in enumerate(pairs if goal.relation != "=" else ()):
-        sums, rest = merged(children(size)[0], scope)
-        if sums and scope.shows(op(">=", scale, 0)):
-            sizes = [replace(total, body=op(kind_of(size), total.body)) for total in sums]
-            larger = mul(scale, add(*sizes, op(kind_of(size), rest)))
-            yield [goal.about(add(larger, *(mul(*pair) for pair in pairs[:position] + pairs[position + 1 :]), *others))]

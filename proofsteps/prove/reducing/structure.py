@@ -1,17 +1,35 @@
 """Rules that follow the shape of the sides: equal parts, monotone context and common factors."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations, islice, permutations
 
-from proofsteps.language.build import ZERO, add, conjunction, for_every, integer_range, mul, op, power, sub
-from proofsteps.language.operators import OPERATORS, Is, Operator, kinds_with
+from proofsteps.language.applications import Quality
+from proofsteps.language.build import (
+    REALS,
+    ZERO,
+    add,
+    apply,
+    conjunction,
+    div,
+    for_every,
+    integer_range,
+    mul,
+    op,
+    power,
+    sub,
+)
+from proofsteps.language.context import PropertyKind
+from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.shapes import matches, shape_of, sort_of
-from proofsteps.language.terms import Binder, Num, Op, Term
+from proofsteps.language.terms import Binder, Num, Op, Term, Var
 from proofsteps.language.variables import children, free_variables, instance
 from proofsteps.language.verdicts import Weight
+from proofsteps.lemmas.entry import Instance
+from proofsteps.lemmas.filling import Filling, listed
+from proofsteps.lemmas.laws import order as order_laws
 from proofsteps.prove.algebra.factors import factored
 from proofsteps.prove.algebra.keys import key
-from proofsteps.prove.algebra.polynomials import Poly
+from proofsteps.prove.algebra.polynomials import Poly, monomial_term
 from proofsteps.prove.conditions.signs import sign_of
 from proofsteps.prove.engine.goals import Goal, Scene
 from proofsteps.prove.engine.registry import EARLY, LAST, LATE, Rule
@@ -27,6 +45,8 @@ from proofsteps.prove.engine.syntax import (
     size,
 )
 from proofsteps.prove.engine.unfolding import argument_domains
+from proofsteps.prove.engine.ways import Adding, Congruence, Deduction, Inside, Way
+from proofsteps.prove.reducing.moves import added, changed, equal, family, signs_multiplied
 
 CONGRUENCE = Rule("congruence", "terms with equal parts are equal", weight=Weight.ROUTINE)
 MONOTONE = Rule(
@@ -82,7 +102,7 @@ def _outermost(term: Term) -> list[Term]:
     return [*parts, *(arg for arg in term.args[-1:] if kind_of(arg) == "add" and term.kind in ("div", "sqrt"))]
 
 
-def _congruent(goal: Goal, *, averages: bool) -> Iterator[Sequence[Term]]:
+def _congruent(goal: Goal, *, averages: bool) -> Iterator[Way]:
     def is_worth_it(pair: tuple[Term, Term]) -> bool:
         kind = kind_of(pair[0])
         inside = frozenset().union(*(kinds_in(part) for term in pair for part in children(term)))
@@ -95,37 +115,37 @@ def _congruent(goal: Goal, *, averages: bool) -> Iterator[Sequence[Term]]:
     parts = {key(part): part for part in _outermost(goal.difference)}.values()
     ways = ((pair, _equal_parts(*pair, goal.scope)) for pair in combinations(parts, 2) if is_worth_it(pair))
     for (first, second), claims in islice((way for way in ways if way[1]), _MOST_PAIRS):
-        rest = goal.scope.simplified(replaced(goal.difference, first, second))
+        rest = goal.scope.simplified(after := replaced(goal.difference, first, second))
         if (
             claims
             and size(rest) < size(goal.difference) - size(first) // 2
             and (len(parts) > 2 or goal.scope.shows(goal.about(rest)))
         ):
-            yield [*claims, goal.about(rest)]
+            yield changed(goal, equal(goal.difference, after, Congruence()), *claims, written=rest)
 
 
-@CONGRUENCE.tactic(order=LATE - 5)
-def _equal_atoms(goal: Goal) -> Iterator[Sequence[Term]]:
+@CONGRUENCE.reduces(order=LATE - 5)
+def _equal_atoms(goal: Goal) -> Iterator[Way]:
     return _congruent(goal, averages=False)
 
 
-@CONGRUENCE.tactic(*EXPECTATIONS, order=LATE + 2, averages=True)
-def _equal_expectations(goal: Goal) -> Iterator[Sequence[Term]]:
+@CONGRUENCE.reduces(*EXPECTATIONS, order=LATE + 2, averages=True)
+def _equal_expectations(goal: Goal) -> Iterator[Way]:
     return _congruent(goal, averages=True)
 
 
-@CONGRUENCE.tactic(order=EARLY + 2)
-def _same_head(goal: Goal) -> Iterator[Sequence[Term]]:
+@CONGRUENCE.reduces(order=EARLY + 2)
+def _same_head(goal: Goal) -> Iterator[Way]:
     """As written, the two sides often differ in one place only."""
     left, right = goal.left, goal.right
     kind = kind_of(left)
     is_function = kind not in _ARITHMETIC - {"pow"} and kind not in (*EXPECTATIONS, "sum", *kinds_with(Is.OPTIMUM))
     if goal.relation == "=" and is_function and (claims := _equal_parts(left, right, goal.scope)):
-        yield claims
+        yield Way(claims, Congruence())
 
 
-@CONGRUENCE.facts()
-def _equal_arguments(scene: Scene) -> Iterator[Term]:
+@CONGRUENCE.suggests()
+def _equal_arguments(scene: Scene) -> Iterator[Deduction]:
     atoms = scene.normal("apply", "at", "entry", "factorial", "binomial", "pow", "gamma", "derivative")
     has_equations = any(kind_of(fact.claim) == "=" for fact in scene.scope.facts)
     pairs = (pair for pair in combinations(atoms, 2) if pair[0].kind == pair[1].kind)
@@ -133,62 +153,70 @@ def _equal_arguments(scene: Scene) -> Iterator[Term]:
     for (first, second), claims in ways:
         is_plain = claims and all(isinstance(each, Op) and is_number(each.args[0]) for each in claims)
         if claims and is_plain and (has_equations or scene.scope.shows(conjunction(*claims))):
-            yield implies(conjunction(*claims), op("=", first.term, second.term))
+            same = equal(first.term, second.term, Congruence())
+            yield Deduction(implies(conjunction(*claims), same.claim), Inside(), (same,))
 
 
-def _inner_goals(small: Term, large: Term, relation: str, scope: Scope) -> Iterator[list[Term]]:
+# What has to be proved, and the laws that then compare two terms. The last gives the comparison.
+_Comparison = tuple[list[Term], list[Instance]]
+
+
+def _inner_goals(small: Term, large: Term, relation: str, scope: Scope) -> Iterator[_Comparison]:
     """Ways to show that two terms with one head compare so."""
     match small, large:
-        case Op("factorial", (a,)), Op(_, (b,)):
-            if relation == "<=":
-                yield [op("in", a, integer_range(0)), op("in", b, integer_range(a))]
-        case Op(kind, (a,)), Op(_, (b,)):
-            record = OPERATORS[kind]
-            if record.has(Is.INCREASING) or (record.has(Is.NONDECREASING) and relation == "<="):
-                yield [*_both_inside(record, a, b), op(relation, a, b)]
+        case Op("factorial", (a,)), Op(_, (b,)) if relation == "<=":
+            yield [op("in", a, integer_range(0)), op("in", b, integer_range(a))], [order_laws.FACTORIALS.at(x=a, y=b)]
+        case Op(kind, (a,)), Op(_, (b,)) if law := order_laws.INCREASING.get((kind, relation)):
+            needs = [Filling({"x": a, "y": b}, scope.is_random).requirement(each) for each in law.hypotheses]
+            yield [each for each in needs if not isinstance(each, Quality)], [law.at(x=a, y=b)]
         case Op("pow", (a, p)), Op(_, (b, q)) if is_number(a) and is_number(b):
             yield from _powers(a, p, b, q, relation, scope)
         case Op("apply", (f, a)), Op(_, (g, b)) if relation == "<=" and is_number(a) and scope.equal(f, g):
-            inside = [op("in", each, domain) for domain in argument_domains(f, scope) for each in (a, b)]
-            if scope.has(f, "increasing"):
-                yield [*inside, op("<=", a, b)]
-            elif scope.has(f, "decreasing"):
-                yield [*inside, op("<=", b, a)]
-        case Op("min" | "max", own), Op(_, other) if len(own) == len(other):
-            yield [op(relation, a, b) for a, b in zip(own, other, strict=True)]
+            yield from _declared_monotone(f, a, b, scope)
+        case Op("min" | "max" as kind, own), Op(_, other) if len(own) == len(other) > 1:
+            law = order_laws.EXTREMES[kind, relation]
+            firsts = [
+                [side[0] if k == 1 else op(kind, *side[:k]) for k in range(1, len(side))] for side in (own, other)
+            ]
+            laws = [law.at(x=x, y=y, u=u, v=v) for x, y, u, v in zip(*firsts, own[1:], other[1:], strict=True)]
+            yield [op(relation, a, b) for a, b in zip(own, other, strict=True)], laws
         case Binder("product", _, domain), Binder() as other if relation == "<=" and is_number(small):
             if scope.equal(domain, other.domain) and scope.is_finite_set(domain):
                 inner, factor = scope.inside(small)
                 claims = op(">=", factor, 0), op("<=", factor, instance(other, inner.variable))
-                yield [for_every(inner.variable, claim, domain) for claim in claims]
+                use = order_laws.FACTORWISE.at(I=domain, a=family(small), b=family(other))
+                yield [for_every(inner.variable, claim, domain) for claim in claims], [use]
 
 
-def _both_inside(record: Operator, small: Term, large: Term) -> list[Term]:
-    """That two numbers lie in the function's domain. If that is all above some number, the smaller decides."""
-    if not callable(record.domain):
-        return []
-    first = record.domain(small)
-    is_half_line = kind_of(first) in (">", ">=") and children(first)[0] == small
-    return [first] if is_half_line else [first, record.domain(large)]
+def _declared_monotone(f: Term, a: Term, b: Term, scope: Scope) -> Iterator[_Comparison]:
+    domains = argument_domains(f, scope)
+    inside = [op("in", each, domain) for domain in domains for each in (a, b)]
+    domain = domains[0] if domains else REALS
+    x = scope.over(Var("x"), domain).variable
+    orders: dict[PropertyKind, Term] = {"increasing": op("<=", a, b), "decreasing": op("<=", b, a)}
+    for way, order in orders.items():
+        if scope.has(f, way):
+            yield [*inside, order], [order_laws.DECLARED[way].at(f=Binder("lambda", x, domain, apply(f, x)), x=a, y=b)]
+            return
 
 
-def _powers(a: Term, p: Term, b: Term, q: Term, relation: str, scope: Scope) -> Iterator[list[Term]]:
+def _powers(a: Term, p: Term, b: Term, q: Term, relation: str, scope: Scope) -> Iterator[_Comparison]:
     if scope.equal(p, q):
         if scope.shows(op(">=" if relation == "<=" else ">", p, 0)):
-            yield [op(">=", a, 0), op(relation, a, b)]
+            yield [op(">=", a, 0), op(relation, a, b)], [order_laws.RISING[relation].at(x=a, y=b, p=p)]
             if isinstance(p, Num) and p.value % 2 == 0 and not scope.shows(op(">=", a, 0)):
-                yield [op(relation, op("abs", a), b)]
+                yield [op(relation, op("abs", a), b)], [order_laws.EVEN[relation].at(x=a, y=b, n=p.value / 2)]
         elif scope.shows(op("<", p, 0)):
-            yield [op(">", b, 0), op(relation, b, a)]
+            yield [op(">", b, 0), op(relation, b, a)], [order_laws.FALLING[relation].at(x=a, y=b, p=p)]
     elif scope.equal(a, b) and relation == "<=":
         if scope.shows(op(">=", a, 1)):
-            yield [op("<=", p, q)]
+            yield [op("<=", p, q)], [order_laws.LARGE_BASE.at(x=a, p=p, q=q)]
         elif scope.shows(conjunction(op(">=", a, 0), op("<=", a, 1))):
-            yield [op("or", op(">", a, 0), op(">=", q, 0)), op("<=", q, p)]
+            yield [op("or", op(">", a, 0), op(">=", q, 0)), op("<=", q, p)], [order_laws.SMALL_BASE.at(x=a, p=p, q=q)]
 
 
-@MONOTONE.tactic(*_MONOTONE, order=EARLY + 3)
-def _monotone_function(goal: Goal) -> Iterator[Sequence[Term]]:
+@MONOTONE.reduces(*_MONOTONE, order=EARLY + 3)
+def _monotone_function(goal: Goal) -> Iterator[Way]:
     """c g(a) + r ≤ c g(b) + s, where c ≥ 0 and r ≤ s. Terms that the sides share are part of r and s."""
     if goal.relation == "=":
         return
@@ -198,7 +226,9 @@ def _monotone_function(goal: Goal) -> Iterator[Sequence[Term]]:
         if kind_of(small) == kind_of(large) and not scope.equal(small, large) and scope.equal(add(scale, other), ZERO):
             rest = scope.simplified(sub(goal.forms[0], mul(scale, sub(small, large))))
             if scope.shows(op(">" if goal.relation == "<" else ">=", scale, 0)) and scope.shows(op("<=", rest, 0)):
-                yield from _inner_goals(small, large, goal.relation, scope)
+                for needs, (*laws, last) in _inner_goals(small, large, goal.relation, scope):
+                    compared = Deduction(op(goal.relation, small, large), last, laws)
+                    yield Way(needs, Adding((scale, 1)), (compared, op("<=", rest, 0)))
 
 
 def _factors(term: Term) -> tuple[list[Term], list[Term]]:
@@ -233,24 +263,24 @@ def _summands(term: Term) -> list[Term]:
     )
 
 
-@MONOTONE.tactic(order=LATE - 8)
-def _part_by_part(goal: Goal) -> Iterator[Sequence[Term]]:
+@MONOTONE.reduces(order=LATE - 8)
+def _part_by_part(goal: Goal) -> Iterator[Way]:
     """Drop what the sides share as written, and compare the remaining terms or factors in order."""
     if not goal.is_scalar:
         return
     scope, relation = goal.scope, goal.relation
     left, right, _ = _unshared(_summands(goal.left), _summands(goal.right), scope)
     if len(left) == len(right) > 1 and relation != "<":
-        yield [op(relation, a, b) for a, b in zip(left, right, strict=True)]
+        yield added(*(op(relation, a, b) for a, b in zip(left, right, strict=True)))
     elif len(left) == len(right) == 1:
         match left[0], right[0]:
             case Op("neg", (a,)), Op("neg", (b,)):
-                yield [op(relation, b, a)]
+                yield added(op(relation, b, a))
             case a, b if relation != "=":
                 yield from _factor_by_factor(a, b, relation, scope)
 
 
-def _factor_by_factor(left: Term, right: Term, relation: str, scope: Scope) -> Iterator[Sequence[Term]]:
+def _factor_by_factor(left: Term, right: Term, relation: str, scope: Scope) -> Iterator[Way]:
     (own_above, own_below), (other_above, other_below) = _factors(left), _factors(right)
     small, large, shared = _unshared(own_above, other_above, scope)
     large_below, small_below, shared_below = _unshared(own_below, other_below, scope)
@@ -259,19 +289,24 @@ def _factor_by_factor(left: Term, right: Term, relation: str, scope: Scope) -> I
     ]
     if not scope.shows(conjunction(*signs)):
         return
+    scaling = Adding((div(mul(*shared), mul(*shared_below)),))
     if signs and not large_below and not small_below:
-        yield [op(relation, mul(*small), mul(*large))]
+        claim = op(relation, mul(*small), mul(*large))
+        yield Way([claim], scaling, (claim,))
     elif (
         relation == "<="
         and len(small) == len(large)
         and len(small) + bool(large_below or small_below) + bool(signs) > 1
     ):
         claims = [claim for a, b in zip(small, large, strict=True) for claim in (op(">=", a, 0), op("<=", a, b))]
-        yield [*claims, op(">", mul(*small_below), 0), op("<=", mul(*small_below), mul(*large_below))]
+        x, y, u, v = (mul(*each) for each in (small, large, large_below, small_below))
+        products = (signs_multiplied(small), order_laws.FACTORWISE.at(**listed(a=small, b=large))) if small else ()
+        quotients = Deduction(op("<=", div(x, u), div(y, v)), order_laws.QUOTIENTS.at(x=x, y=y, u=u, v=v), products)
+        yield Way([*claims, op(">", v, 0), op("<=", v, u)], scaling, (quotients,))
 
 
-@COMMON_FACTOR.tactic(order=LATE - 2)
-def _divide_out(goal: Goal) -> Iterator[Sequence[Term]]:
+@COMMON_FACTOR.reduces(order=LATE - 2)
+def _divide_out(goal: Goal) -> Iterator[Way]:
     if not goal.is_scalar or len(goal.gap.terms) < 2:
         return
     number, factors = factored(goal.gap)
@@ -281,20 +316,22 @@ def _divide_out(goal: Goal) -> Iterator[Sequence[Term]]:
     kept = tuple(factor for factor, sign in zip(factors, signs, strict=True) if not sign)
     if 0 < len(kept) < len(factors):
         sign = -1 if (signs.count(-1) + (number < 0)) % 2 else 1
-        yield [op(goal.relation, *(side.term for side in Poly.product(kept, sign).sides()))]
+        claim = op(goal.relation, *(side.term for side in Poly.product(kept, sign).sides()))
+        common = monomial_term(tuple(each for each in factors if each not in kept), number * sign)
+        yield Way([claim], Adding((common,)), (claim,))
 
 
-@SQUARES.facts("pow")
-def _written_squares(scene: Scene) -> Iterator[Term]:
+@SQUARES.suggests("pow")
+def _written_squares(scene: Scene) -> Iterator[Deduction]:
     """Multiplying out hides them."""
     for part in scene.ops("pow"):
         base, exponent = part.args
         if isinstance(exponent, Num) and exponent.value % 2 == 0 and exponent.value > 0 and is_number(base):
-            yield op(">=", part, 0)
+            yield Deduction(op(">=", part, 0), order_laws.EVEN_POWER.at(x=base, n=exponent.value / 2))
 
 
-@SQUARING.tactic("sqrt", "norm", "frobenius", "abs", order=LAST - 5)
-def _square_both_sides(goal: Goal) -> Iterator[Sequence[Term]]:
+@SQUARING.reduces("sqrt", "norm", "frobenius", "abs", order=LAST - 5)
+def _square_both_sides(goal: Goal) -> Iterator[Way]:
     if not goal.is_scalar or len(goal.gap.terms) != 2:
         return
     smaller, larger = (side.term for side in goal.gap.sides())
@@ -302,4 +339,5 @@ def _square_both_sides(goal: Goal) -> Iterator[Sequence[Term]]:
         atom.period == 2 or e.denominator == 2 for m in goal.gap.terms for atom, e in m
     ):
         signs = [op(">=", side, 0) for side in ((smaller, larger) if goal.relation == "=" else (larger,))]
-        yield [*signs, op(goal.relation, power(smaller, 2), power(larger, 2))]
+        law = order_laws.BY_SQUARES[goal.relation].at(x=smaller, y=larger)
+        yield Way([*signs, op(goal.relation, power(smaller, 2), power(larger, 2))], law)

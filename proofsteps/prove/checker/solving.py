@@ -11,6 +11,7 @@ from proofsteps.language.terms import Op, Term, Var
 from proofsteps.prove.algebra.formulas import ALWAYS, Constraint, Formula, Literal, leaves, polynomials_in
 from proofsteps.prove.algebra.polynomials import Atom, Poly
 from proofsteps.prove.algebra.smt import Engine
+from proofsteps.prove.checker.theorems import theorems
 from proofsteps.prove.conditions.signs import bounds_of, is_product, signed
 from proofsteps.prove.engine.definitions import variables_behind
 from proofsteps.prove.engine.facts import Fact
@@ -21,7 +22,6 @@ from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.statements import formula
 from proofsteps.prove.engine.syntax import is_number, kinds_in, negated, open_subterms
 from proofsteps.prove.engine.work import Notes
-from proofsteps.prove.search.theorems import theorems
 
 # z3's own units of work, for a side condition and for a goal; and what a call costs in ours.
 _QUICK, _FULL = 10_000, 60_000

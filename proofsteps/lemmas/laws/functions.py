@@ -1,0 +1,5 @@
+"""x"""
+
+from proofsteps.lemmas.entry import Subject
+
+SUBJECT = Subject("functions")

@@ -1,0 +1,1 @@
+"""Guesses that are not trusted: whoever asks for one verifies it."""
