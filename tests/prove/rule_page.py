@@ -28,8 +28,9 @@ def _lemmas() -> Iterator[str]:
 
 
 def _laws() -> Iterator[str]:
-    yield "\n## The laws\n\nRoutine facts, by which the checker confirms what a tactic did. No explanation names them.\n"
-    yield "`proofsteps lemma NAME` prints the forms of one.\n\n| Law | Says | Forms |\n|---|---|---|\n"
+    yield "\n## The laws\n\nRoutine facts, by which the checker confirms what a tactic did.\n"
+    yield "No explanation names them. `proofsteps lemmas NAME` prints the forms of one.\n\n"
+    yield "| Law | Says | Forms |\n|---|---|---|\n"
     yield from (f"| `{law.name}` | {law.sentence} | {len(law.forms)} |\n" for law in LAWS)
 
 
@@ -58,7 +59,8 @@ def _row(rule: Rule) -> str:
 
 
 def _rules() -> Iterator[str]:
-    yield "\n## The rules that are code\n\nA name marked † covers trusted code. The checker confirms what the others do.\n"
+    yield "\n## The rules that are code\n\n"
+    yield "A name marked † covers trusted code. The checker confirms what the others do.\n"
     homes = _homes()
     for module, rules in groupby(homes, homes.get):
         title = _subject(module).replace(".", ": ").replace("_", " ").capitalize()

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from proofsteps.prove.algebra.certificates import Square, System, certifies
-from proofsteps.prove.algebra.semidefinite import squares_for
+from proofsteps.prove.guessing.certificates import Square, System, certifies
+from proofsteps.prove.guessing.semidefinite import squares_for
 
 x, y = fmpq_mpoly_ctx.get(("x", 2), "deglex").gens()
 

@@ -18,7 +18,7 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 from scipy import sparse
 
-from proofsteps.prove.algebra.certificates import Polynomial, Square, System
+from proofsteps.prove.guessing.certificates import Polynomial, Square, System
 
 _MOST_UNKNOWNS = 1_500
 _MOST_ROWS = 330

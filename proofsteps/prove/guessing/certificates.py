@@ -22,12 +22,18 @@ class System:
 
     def reduced(self, poly: Polynomial) -> Polynomial:
         """It has the same value wherever the equations hold."""
+        return self.divided(poly)[1]
+
+    def divided(self, poly: Polynomial) -> tuple[list[Polynomial], Polynomial]:
+        """The multiple of each equation that the polynomial holds, and the rest."""
+        quotients = [poly * 0 for _ in self.equations]
         while True:
             before = poly
-            for each in self.equations:
-                poly %= each
+            for place, each in enumerate(self.equations):
+                quotient, poly = divmod(poly, each)
+                quotients[place] += quotient
             if poly == before:
-                return poly
+                return quotients, poly
 
     def product(self, factors: Sequence[int]) -> Polynomial:
         return prod((self.signs[each] for each in factors), start=self.target.context().constant(1))
@@ -42,7 +48,10 @@ class Square:
     root: Polynomial
 
 
+def excess(squares: Sequence[Square], system: System) -> Polynomial:
+    return system.target - sum(each.weight * system.product(each.factors) * each.root**2 for each in squares)
+
+
 def certifies(squares: Sequence[Square], system: System) -> bool:
-    """This alone is trusted: the search that proposes the squares works in floating point."""
-    total = sum(each.weight * system.product(each.factors) * each.root**2 for each in squares)
-    return all(each.weight >= 0 for each in squares) and system.reduced(system.target - total) == 0
+    """The search that proposes the squares works in floating point."""
+    return all(each.weight >= 0 for each in squares) and system.reduced(excess(squares, system)) == 0

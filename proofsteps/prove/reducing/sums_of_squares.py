@@ -8,10 +8,11 @@ from math import lcm
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from proofsteps.language.build import ONE, add, mul, num, op, power
+from proofsteps.language.build import ONE, add, div, mul, neg, num, op, power
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.terms import Num, Term, Var
-from proofsteps.prove.algebra.certificates import Polynomial, Square, System, certifies
+from proofsteps.lemmas.filling import listed
+from proofsteps.lemmas.laws import order as order_laws
 from proofsteps.prove.algebra.factors import without_content
 from proofsteps.prove.algebra.formulas import Constraint, certain_leaves
 from proofsteps.prove.algebra.polynomials import Atom, Poly, monomial_of, monomial_term
@@ -19,8 +20,11 @@ from proofsteps.prove.engine.goals import Goal
 from proofsteps.prove.engine.registry import LAST, Rule
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.statements import formula
-from proofsteps.prove.engine.syntax import kinds_in
+from proofsteps.prove.engine.syntax import kind_of, kinds_in
+from proofsteps.prove.engine.ways import Adding, Deduction, Way
 from proofsteps.prove.engine.work import Note, Notes
+from proofsteps.prove.guessing.certificates import Polynomial, Square, System, certifies, excess
+from proofsteps.prove.reducing.moves import Given, signs_multiplied
 from proofsteps.prove.reducing.structure import SQUARES, SQUARING
 
 SUM_OF_SQUARES = Rule(
@@ -96,25 +100,31 @@ def _unknowns(target: Poly, hypotheses: Sequence[Poly]) -> _Unknowns | None:
     return _Unknowns({atom: lcm(*(each.denominator for own, each in powers if own == atom)) for atom in ordered})
 
 
-def _cleared(poly: Poly, scope: Scope, relation: str) -> Poly | None:
-    """Without denominators, and with the same sign; or for a goal, with a sign that gives its own."""
+def _cleared(poly: Poly, scope: Scope, relation: str) -> tuple[Poly, Term] | None:
+    """Without denominators, and the factor of that sign by which it gives the polynomial back."""
     if all(exponent > 0 for monomial, _ in poly for _, exponent in monomial):
-        return poly
+        return poly, ONE
     content, rest = without_content(poly)
     signs = (sign for sign in (1, -1) if scope.shows(op(relation, mul(sign, monomial_term(content)), 0)))
-    return next((rest * sign for sign in signs), None)
+    return next(((rest * sign, mul(sign, monomial_term(content))) for sign in signs), None)
 
 
-def _system(target: Poly, scope: Scope) -> tuple[System, _Unknowns, Notes] | None:
-    known = [
-        (poly, each.relation, notes) for each, notes in _hypotheses(scope) if (poly := _cleared(each.poly, scope, ">"))
-    ]
+def _without_factor(known: Constraint, rest: Poly, factor: Term) -> Deduction:
+    given = op(known.relation, known.poly.term, 0)
+    return Deduction(op(known.relation, rest.term, 0), Adding((div(1, factor),)), (given,))
+
+
+def _system(target: Poly, scope: Scope) -> tuple[System, _Unknowns, Notes, dict[str, Deduction]] | None:
+    """With the reason for each constraint that comes from a hypothesis, under its text."""
+    cleared = ((_cleared(each.poly, scope, ">"), each, notes) for each, notes in _hypotheses(scope))
+    known = [(found[0], _without_factor(each, *found), notes) for found, each, notes in cleared if found and found[0]]
     unknowns = _unknowns(target, [poly for poly, _, _ in known])
     if unknowns is None or (goal := unknowns.polynomial(target)) is None:
         return None
     signs: list[Polynomial] = []
     equations: list[Polynomial] = []
     used: list[Note] = []
+    reasons: dict[str, Deduction] = {}
     for (atom, root), unknown in zip(unknowns.roots.items(), unknowns.ring.gens(), strict=True):
         if scope.shows(op(">=", atom.term, 0)):
             signs.append(unknown)
@@ -122,11 +132,12 @@ def _system(target: Poly, scope: Scope) -> tuple[System, _Unknowns, Notes] | Non
             return None
         if atom.value is not None and (value := unknowns.polynomial(atom.value)) is not None:
             equations.append(unknown ** (root * atom.period) - value)
-    for poly, relation, notes in known:
+    for poly, reason, notes in known:
         if (found := unknowns.polynomial(poly)) is not None and found not in signs:
-            (equations if relation == "=" else signs).append(found)
+            (equations if kind_of(reason.claim) == "=" else signs).append(found)
+            reasons[str(found)] = reason
             used += notes
-    return System(goal, signs[:_MOST_SIGNS], equations), unknowns, tuple(used)
+    return System(goal, signs[:_MOST_SIGNS], equations), unknowns, tuple(used), reasons
 
 
 def _multipliers(system: System, unknowns: _Unknowns, scope: Scope) -> Iterator[Polynomial]:
@@ -139,13 +150,14 @@ def _multipliers(system: System, unknowns: _Unknowns, scope: Scope) -> Iterator[
             return
 
 
-def _certified(target: Poly, scope: Scope, *, is_strict: bool) -> bool:
+def _certified(target: Poly, scope: Scope, *, is_strict: bool) -> Deduction | None:
+    """That the target is at least 0, or more."""
     if not (found := _system(target, scope)):
-        return False
+        return None
     # Imported late, since NumPy and SciPy take longer to load than most steps take to prove.
-    from proofsteps.prove.algebra.semidefinite import is_homogeneous, squares_for
+    from proofsteps.prove.guessing.semidefinite import is_homogeneous, squares_for
 
-    system, unknowns, notes = found
+    system, unknowns, notes, reasons = found
     for multiplier in _multipliers(system, unknowns, scope):
         scaled = replace(system, target=system.target * multiplier)
         least = int(scaled.target.total_degree())
@@ -157,8 +169,34 @@ def _certified(target: Poly, scope: Scope, *, is_strict: bool) -> bool:
                 left = target.term if multiplier == 1 else mul(unknowns.term(multiplier), target.term)
                 scope.work.trail += [*notes, Note(SQUARES.name, None, op("=", left, add(*terms)))]
                 simplest = (term for term, each in zip(terms, squares, strict=True) if len(each.root) == 1)
-                return not is_strict or any(scope.shows(op(">", each, 0)) for each in simplest)
-    return False
+                positive = next((each for each in simplest if is_strict and scope.shows(op(">", each, 0))), None)
+                if is_strict and positive is None:
+                    return None
+                parts = _parts(squares, scaled, unknowns, reasons, positive)
+                claim = op(">" if is_strict else ">=", target.term, 0)
+                whole = Deduction(
+                    op(claim.kind, left, 0), Adding([each for each, _ in parts]), [why for _, why in parts]
+                )
+                return Deduction(claim, Adding((div(1, unknowns.term(multiplier)),)), (whole,))
+    return None
+
+
+def _parts(
+    squares: Sequence[Square], system: System, unknowns: _Unknowns, reasons: dict[str, Deduction], positive: Term | None
+) -> list[tuple[Term, Given]]:
+    """Relations that add up to the target's, each with its factor."""
+    parts: list[tuple[Term, Given]] = []
+    for each in squares:
+        term, root = _term_of(each, system, unknowns), unknowns.term(each.root)
+        signs = [system.signs[place] for place in each.factors]
+        given: list[Given] = [
+            order_laws.EVEN_POWER.at(x=root, n=1),
+            *(reasons[str(sign)] for sign in signs if str(sign) in reasons),
+        ]
+        law = signs_multiplied([num(_fraction(each.weight)), *map(unknowns.term, signs), power(root, 2)])
+        parts.append((ONE, op(">", term, 0) if term == positive else Deduction(op(">=", term, 0), law, given)))
+    multiples = zip(system.divided(excess(squares, system))[0], map(str, system.equations), strict=True)
+    return parts + [(neg(unknowns.term(each)), reasons[name]) for each, name in multiples if name in reasons]
 
 
 def _term_of(square: Square, system: System, unknowns: _Unknowns) -> Term:
@@ -167,8 +205,8 @@ def _term_of(square: Square, system: System, unknowns: _Unknowns) -> Term:
     return mul(*(each for each in factors if each != ONE))
 
 
-@SUM_OF_SQUARES.tactic(order=LAST + 5)
-def _by_certificate(goal: Goal) -> Iterator[Sequence[Term]]:
+@SUM_OF_SQUARES.reduces(order=LAST + 5)
+def _by_certificate(goal: Goal) -> Iterator[Way]:
     scope = goal.scope
     if goal.relation == "=" or not goal.is_scalar or (scope, goal.claim) in scope.work.too_weak:
         return
@@ -177,20 +215,20 @@ def _by_certificate(goal: Goal) -> Iterator[Sequence[Term]]:
     if scope.work.budget < _LEAST_BUDGET:
         return
     is_strict = goal.relation == "<"
-    target = _cleared(-goal.gap, scope, ">" if is_strict else ">=")
+    target, factor = _cleared(-goal.gap, scope, ">" if is_strict else ">=") or (None, ONE)
     searched = scope.work.sought_squares
     if target and (target in searched or len(searched) < _MOST_SEARCHES):
         searched.add(target)
         with scope.work.overdraft(scope.work.budget // 4):
-            is_certified = scope.remembered(
+            certificate = scope.remembered(
                 ("squares", target, is_strict), lambda: _certified(target, scope, is_strict=is_strict)
             )
-        if is_certified:
-            yield []
+        if certificate:
+            yield Way([], Adding((factor,)), (certificate,))
 
 
-@SQUARING.tactic("sqrt", "pow", order=LAST + 4)
-def _without_roots(goal: Goal) -> Iterator[Sequence[Term]]:
+@SQUARING.reduces("sqrt", "pow", order=LAST + 4)
+def _without_roots(goal: Goal) -> Iterator[Way]:
     """The square of a sum of n roots is at most n times the sum of their squares."""
     if goal.relation != "<=" or not goal.is_scalar or not all(map(_is_algebraic, goal.gap.atoms)) or goal.scope.local:
         return
@@ -202,4 +240,7 @@ def _without_roots(goal: Goal) -> Iterator[Sequence[Term]]:
     rest = Poly.total(roots) - goal.gap
     if roots and rest and all(each.denominator == 1 for monomial, _ in rest * rest for _, each in monomial):
         squares = Poly.total(each * each for each in roots) * len(roots)
-        yield [op(">=", rest.term, 0), op("<=", squares.term, (rest * rest).term)]
+        bound, total = op("<=", squares.term, (rest * rest).term), Poly.total(roots).term
+        law = order_laws.SQUARE_OF_SUM.at(**listed(a=[each.term for each in roots]))
+        squared = Deduction(op("<=", power(total, 2), power(rest.term, 2)), Adding(), (law, bound))
+        yield Way([op(">=", rest.term, 0), bound], order_laws.BY_SQUARES["<="].at(x=total, y=rest.term), (squared,))
