@@ -3,8 +3,9 @@
     python -m benchmarks.soundness [--steps N] [--first N] [--budget N] [FILE...]
 
 Each step is a random variation of a listed step of the tests, or of a step in the files. Every counterexample is
-replayed by the naive evaluator. The exit status is 1 if a step was both proved and refuted, if a replay failed, or
-if either judge crashed. Step number k is the same in every run, so `--first k --steps 1` repeats it.
+replayed by the naive evaluator. The exit status is 1 if a step was both proved and refuted, if the checker refused
+a proof, if a replay failed, or if either judge crashed. Step number k is the same in every run, so
+`--first k --steps 1` repeats it.
 """
 
 import argparse

@@ -6,6 +6,7 @@ from random import Random
 
 from proofsteps.judge.form import is_well_formed
 from proofsteps.language.chains import RELATIONS, Step
+from proofsteps.language.messages.proofs import Stopped
 from proofsteps.language.printing import text
 from proofsteps.language.problem import relevant
 from proofsteps.language.terms import Op
@@ -18,7 +19,7 @@ from tests.naive_replay import refute_and_replay
 from tests.reading import steps
 from tests.refute.steps import FALSE_STEPS, TRUE_STEPS
 
-FAULTS = ("proved and refuted", "failed replay", "crash")
+FAULTS = ("proved and refuted", "refused by the checker", "failed replay", "crash")
 SHORT_BUDGET = 400  # most proofs need less, and the prover spends all that it has on a false step
 _ONE_DEEP_SEARCH_IN = 25  # a proof that is wrong only on a thin set needs it
 
@@ -84,6 +85,8 @@ def examined(originals, number, budget=SHORT_BUDGET):
             isinstance(error, AssertionError) and "naive" in traceback.extract_tb(error.__traceback__)[-1].filename
         )
         return "failed replay" if is_replay else "crash", f"{described(problem)}\n{traceback.format_exc(limit=-4)}"
+    if not is_proved and proof.note and proof.note.kind == Stopped.FAULTY_USE:
+        return "refused by the checker", f"{described(problem)}\n  by {proof.note.part('lemma')}"
     if not is_proved:
         return verdict, ""
     if verdict in ("refuted", "replayed"):

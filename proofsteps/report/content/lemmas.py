@@ -51,13 +51,8 @@ def catalogue() -> str:
 
 def looked_up(words: str) -> list[Lemma]:
     """Those with the words in their names, or else those that are cited so. "[name]" means one."""
-    if words.startswith("["):
-        return [lemma for lemma in ENTRIES.values() if f"[{lemma.name}]" == words]
+    if words.startswith("[") or any(words == law.name for law in LAWS):
+        return [lemma for lemma in ENTRIES.values() if lemma.name == words.strip("[]")]
     named = [each for each in LEMMAS.values() if any(mentions(name, [words]) for name in (each.name, each.title))]
     cited = [each for each in LEMMAS.values() if any(mentions(phrase, [words]) for phrase in each.cited)]
-    return (
-        named
-        or cited
-        or [each for each in LEMMAS.values() if mentions(words, each.cited)]
-        or [each for each in LAWS if each.name == words]
-    )
+    return named or cited or [each for each in LEMMAS.values() if mentions(words, each.cited)]
