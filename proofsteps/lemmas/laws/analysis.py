@@ -1,5 +1,0 @@
-"""x"""
-
-from proofsteps.lemmas.entry import Subject
-
-SUBJECT = Subject("analysis")
