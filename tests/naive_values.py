@@ -312,6 +312,11 @@ ON_ARRAYS = {
     "eigenvalue_min": lambda rows: eigenvalues(rows)[0],
     "eigenvalue_max": lambda rows: eigenvalues(rows)[-1],
     "entry": entry,
+    "rank": lambda rows: Fraction(sum(order(each) > 0 for each in eigenvalues(multiply(transposed(rows), rows)))),
+    "eigenvalue": lambda rows, place: eigenvalues(rows)[-integer(place)],
+    "kronecker": lambda a, b: Rows(tuple(times(x, y) for x in one for y in other) for one in a for other in as_rows(b)),
+    "hadamard": lambda a, b: Rows(tuple(map(times, one, other)) for one, other in zip(a, as_rows(b), strict=True)),
+    "restricted": lambda a, places: Rows((x * (Fraction(i) in places),) for i, x in enumerate(a.flat(), 1)),
 }
 ON_PAIRS = {
     "=": same,

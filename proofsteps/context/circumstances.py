@@ -38,7 +38,8 @@ def preset_of(step: Step, place: int, line: Line, facts: Sequence[Fact]) -> Judg
         return Judgement("assumed", Reason.GIVEN())
     if head and is_opening and step.relation == "=" and line.role == "claim" and not line.states:
         declaration = step.context.declared.get(head.var)
-        is_new = declaration is not None and declaration.guess is not None
+        guess = declaration.guess if declaration else None
+        is_new = guess is not None and guess.reason.kind is not Guessed.SOME_FUNCTION
         definitions = [
             each
             for each in step.context.definitions_of(head.var)

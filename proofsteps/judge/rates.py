@@ -10,7 +10,7 @@ from proofsteps.language.context import Context
 from proofsteps.language.derived import spelt_out
 from proofsteps.language.messages.verdicts import Reason
 from proofsteps.language.modes import Comparison, Limit, Rate
-from proofsteps.language.problem import pose
+from proofsteps.language.problem import pose, relevant
 from proofsteps.language.shapes import dimensions_in
 from proofsteps.language.sorts import INTEGER
 from proofsteps.language.terms import Op, Term, Var
@@ -46,6 +46,14 @@ def judge_rate(statement: Statement, rate: Rate, seed: int) -> Judgement:
 
 
 def _proof(comparison: Comparison, rate: Rate, moving: list[Var], context: Context, seed: int) -> Proof | None:
+    present = _names((comparison.small, comparison.large, *rate.scales), context)
+    if absent := set(moving) - {*present, *(each.var for each in rate.limits)}:
+        # What holds without the hypotheses on those names holds with them, and may have just one name that moves.
+        kept = (each for each in context.hypotheses if absent.isdisjoint(variables_behind(each.claim, context)))
+        fewer = relevant(replace(context, hypotheses=tuple(kept)), (*rate.sides, *rate.scales))
+        own = [var for var in moving if var not in absent]
+        if absent.isdisjoint(fewer.declared) and rate.limits and (found := _proof(comparison, rate, own, fewer, seed)):
+            return found
     limits = rate.limits
     if not limits and rate.allows_exceptions and len(moving) == 1 and _is_endless_count(moving[0], context):
         limits = (Limit(moving[0], INFINITY),)

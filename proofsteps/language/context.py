@@ -113,6 +113,10 @@ class Declaration:
         values = dict(zip(self.indices, indices, strict=False))
         return replace(self.mapped(lambda term: substitute(term, values)), indices=())
 
+    @property
+    def is_imaginary_unit(self) -> bool:
+        return self.is_complex and self.domain is None
+
     def has(self, kind: PropertyKind) -> bool:
         return any(each.kind == kind for each in self.properties)
 

@@ -3,9 +3,10 @@
 from functools import lru_cache
 
 from proofsteps.language.build import ONE, div, mul, neg, num, op, power, sub, summation
+from proofsteps.language.information import divergence, entropy
 from proofsteps.language.operators import OPERATORS
 from proofsteps.language.shapes import shape_of, sort_of
-from proofsteps.language.sorts import INTEGER, Scalar
+from proofsteps.language.sorts import INTEGER, Law, Scalar
 from proofsteps.language.terms import Op, Term, Var, located
 from proofsteps.language.variables import children, free_variables_of, fresh, rewrite, with_children
 
@@ -41,6 +42,10 @@ def _core(term: Term) -> Term | None:
             return op("inverse", base)
         case Op(kind, parts) if kind in _MEANINGS:
             return _MEANINGS[kind](*parts)
+        case Op("entropy", (law,)) if isinstance(sort_of(law), Law):
+            return entropy(law)
+        case Op("kl", (law, other)) if isinstance(sort_of(law), Law):
+            return divergence(law, other)
         case Op("entropy", (p,)):
             return neg(_mean_log(p))
         case Op("kl", (p, q)):

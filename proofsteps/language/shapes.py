@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from proofsteps.language import sorts
-from proofsteps.language.build import ONE, ZERO
+from proofsteps.language.build import ONE, ZERO, mul, num
 from proofsteps.language.operators import BINDERS, OPERATORS, Is, kinds_with
 from proofsteps.language.printing import describe_sort, text
 from proofsteps.language.sorts import (
@@ -259,6 +259,32 @@ def _entry(term: Op) -> Sort:
     return _numbers(tuple(indices))
 
 
+def _of_laws_or(of_vectors: Callable[[Op], Sort]) -> Callable[[Op], Sort]:
+    return lambda term: REAL if isinstance(_common(term.args), Law) else of_vectors(term)
+
+
+def _at_place(check: Callable[[Term], object]) -> Callable[[Op], Sort]:
+    def signature(term: Op) -> Sort:
+        check(term.args[0])
+        return _numbers(term.args[1:])
+
+    return signature
+
+
+def _kronecker(term: Op) -> Sort:
+    def times(one: Term, other: Term) -> Term:
+        if isinstance(one, Num) and isinstance(other, Num):
+            return num(one.value * other.value)
+        return mul(*sorted((each for each in (one, other) if each != ONE), key=text))
+
+    return shaped(*map(times, *map(_shape, term.args)))
+
+
+def _restricted(term: Op) -> Sort:
+    _require(term.args[1], SetOf(REAL))
+    return shaped(_length(term.args[0]), ONE)
+
+
 def _project(term: Op) -> Sort:
     _member(Op("in", term.args[::-1]))
     return element_sort(term.args[0])
@@ -368,9 +394,12 @@ _SIGNATURES: dict[str, Callable[[Op], Sort]] = {
     "div": _quotient,
     "pow": _power,
     "cases": _cases,
-    **dict.fromkeys(("inner", "kl"), _inner),
+    "inner": _inner,
+    "kl": _of_laws_or(_inner),
+    "entropy": _of_laws_or(_checked(_length, REAL)),
+    "rank": _checked(_shape, INTEGER),
     **dict.fromkeys(("norm", "frobenius"), _checked(_shape, REAL)),
-    **dict.fromkeys(("pnorm", "entropy"), _checked(_length, REAL)),
+    "pnorm": _checked(_length, REAL),
     **dict.fromkeys(kinds_with(Is.OF_A_SQUARE_MATRIX), _checked(_side_of_square, REAL)),
     "transpose": lambda term: shaped(*_shape(term.args[0])[::-1]),
     "inverse": lambda term: _square(_side_of_square(term.args[0])),
@@ -379,6 +408,11 @@ _SIGNATURES: dict[str, Callable[[Op], Sort]] = {
     "ones": lambda term: shaped(term.args[0], ONE),
     "matrix": _matrix,
     "entry": _entry,
+    "eigenvalue": _at_place(_side_of_square),
+    "singular_value": _at_place(_shape),
+    "kronecker": _kronecker,
+    "hadamard": _sum,
+    "restricted": _restricted,
     "project": _project,
     "at": _at,
     "apply": _apply,

@@ -42,6 +42,7 @@ QUALITIES = {
     "smooth": "{} is {}-smooth",
     "lipschitz": "{} is {}-Lipschitz",
     "subgaussian": "{} is sub-Gaussian with variance proxy {}",
+    "all_subgaussian": "each of {} is sub-Gaussian with variance proxy {}",
 }
 _SHORTHANDS: dict[str, Any] = {
     "E": lambda value: op("expectation", value),

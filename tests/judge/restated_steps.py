@@ -15,6 +15,15 @@ MODEL = LINE + r"; let X, Z \sim \mathcal{N}(0, 1) iid; define Y = m X + Z"
 POSTERIOR = r"p(x \mid m) \propto e^{-(m - x)^2/2} e^{-x^2/2} \propto "
 BLOCKS = SQUARE + r"; let C \in \mathbb{R}^{n \times m}; let y \in \mathbb{R}^m; let D \in \mathbb{R}^{m \times m}"
 SUBSTITUTED = REAL + "; define u = x^2 + 1"
+SPARSE = VECTORS + r"; let S \subseteq [n]"
+DECAY = (
+    r"let t \in \mathbb{R}; let k > 0; let u : \mathbb{R} \to \mathbb{R} differentiable; "
+    r"assume u'(s) + k u(s) = 1 for s \in \mathbb{R}"
+)
+WAVES = r"let x_n \in \mathbb{C}; define \omega = e^{i \pi/2}; define X_k = x_0 + x_1 \omega^k"
+LAWS = LINE + r"; let s > 0; let p, q \in (0, 1); let n \in \mathbb{N}; let w \in \mathbb{R}^n"
+KL = r"\mathrm{KL}(\mathcal{N}(%s) \| \mathcal{N}(%s)) = "
+DISC = r"let a > 0; define D = \{(x, y) \in \mathbb{R}^2 : x^2 + y^2 \le a^2\}"
 
 
 def blocks(cells):
@@ -98,4 +107,31 @@ NEIGHBOURS = [
     (SQUARE, r"A \preceq \lambda_{\max}(A) I", r"A \preceq \lambda_{\min}(A) I"),
     (SQUARE, r"w w^\top \preceq \|w\|^2 I", r"w w^\top \preceq \|w\| I"),
     (SQUARE + r"; assume A \preceq B", r"M^\top A M \preceq M^\top B M", r"A^2 \preceq B^2"),
+    (SQUARE + r"; assume A \preceq B", r"A^{1/2} \preceq B^{1/2}", r"A^{1/2} \preceq B"),
+    (SQUARE, r"A^{-1/2} A A^{-1/2} = I", r"A^{1/2} B A^{1/2} = A B"),
+    (SQUARE, r"\|M\|_F^2 = \sum_{i=1}^n \sigma_i(M)^2", r"\|M\|_F = \sum_{i=1}^n \sigma_i(M)"),
+    (SQUARE, r"\lambda_1(A) \le \lambda_{\max}(A)", r"\lambda_1(A + B) = \lambda_1(A) + \lambda_1(B)"),
+    (SQUARE, r"(A \otimes M)(B \otimes A) = (A B) \otimes (M A)", r"A \otimes M = M \otimes A"),
+    (SQUARE, r"(M \otimes A)^\top = M^\top \otimes A", r"(M \otimes A)^\top = A \otimes M^\top"),
+    (SQUARE, r"M \odot (A + B) = A \odot M + M \odot B", r"\det(A \odot B) = \det(A) \det(B)"),
+    (SPARSE, r"\|u\|_1 = \|u_S\|_1 + \|u_{S^c}\|_1", r"\|u\|_2 = \|u_S\|_2 + \|u_{S^c}\|_2"),
+    (DECAY, r"u(t) = 1/k + (u(0) - 1/k) e^{-k t}", r"u(t) = 1/k + u(0) e^{-k t}"),
+    (SQUARE, blocks(r"I & M \\ M^\top & M^\top M") + r"\succeq 0", blocks(r"A & M \\ M^\top & B") + r"\succeq 0"),
+    (SQUARE, blocks(r"A & M \\ M^\top & M^\top A^{-1} M") + r"\succeq 0", blocks(r"A & 0 \\ 0 & -B") + r"\succ 0"),
+    ("", blocks(r"2 & 1 \\ 1 & 2") + r"\succ 0", blocks(r"1 & 2 \\ 2 & 1") + r"\succeq 0"),
+    (SQUARE, r"\operatorname{rank}(M^\top M) \le n", r"\operatorname{rank}(M) = n"),
+    (SQUARE, r"\|2 M\|_\infty = 2 \|M\|_\infty", r"\|M\|_1 \le \|M\|_F"),
+    (LINE, r"\{t \in \mathbb{R} : t^2 < 4\} = (-2, 2)", r"\{t \in \mathbb{R} : t^2 < 4\} = (-\infty, 2)"),
+    (LINE, r"\{x \in \mathbb{R} : |x| > 1\} = (-\infty, -1) \cup (1, \infty)", r"[0, 2] \cap [1, 3] = [1, 2)"),
+    (LINE, r"\frac{1}{1 + x^2} \in (0, 1]", r"\frac{1}{1 + x^2} \in (0, 1)"),
+    (LINE, r"\neg(x > 0) \iff x \le 0", r"\neg(x > 0) \iff x < 0"),
+    (LINE, r"x^2 + m^2 = 0 \iff (x = 0 \land m = 0)", r"x m = 0 \iff (x = 0 \land m = 0)"),
+    (LAWS, KL % ("m, s^2", "x, s^2") + r"\frac{(x - m)^2}{2 s^2}", KL % ("m, s^2", "x, s^2") + r"\frac{(x - m)^2}{s}"),
+    (LAWS, KL % ("w, I", "0, I") + r"\|w\|^2/2", KL % ("w, I", "0, I") + r"\|w\|^2"),
+    (MODEL, r"H(Z) = \frac12 \log(2 \pi e)", r"H(Z) = \frac12 \log(2 \pi)"),
+    (LAWS + r"; let G \sim \mathrm{Geometric}(p)", r"\Pr(G > n) = (1 - p)^n", r"\Pr(G \ge n) = (1 - p)^n"),
+    (COMPLEX, r"|z + w| \le |z| + |w|", r"|z + w| \ge |z| + |w|"),
+    (COMPLEX, r"(1 + i)^{10} = 32 i", r"(1 + i)^{10} = 32"),
+    (COMPLEX + r"; let n \in \mathbb{Z}", r"(\cos t + i \sin t)^n = e^{i n t}", r"(\cos t + i \sin t)^n = \cos(n t)"),
+    (WAVES, r"X_0 + X_2 = 2 x_0", r"X_0 + X_1 = 2 x_0"),
 ]

@@ -36,9 +36,23 @@ NEIGHBOURS = [
     (COUNTS, r"n \sin n = O(n)", r"n (2 + \sin n) = O(\sqrt{n})"),
     (COUNTS, r"\binom{2n}{n} \sim \frac{4^n}{\sqrt{\pi n}}" + AS_N, r"\binom{2n}{n} \sim \frac{4^n}{\sqrt{n}}" + AS_N),
     (COUNTS, r"(1 + 1/n)^n = e - \frac{e}{2n} + O(n^{-2})", r"(1 + 1/n)^n = e + \frac{e}{2n} + O(n^{-2})"),
+    (COUNTS + r"; assume d \le n", r"\log(n + 1) = \log n + O(1/n)" + AS_N, r"\log(2 n) = \log n + O(1/n)" + AS_N),
     (SMALL, r"\sin x = x - x^3/6 + O(x^5)" + AS_X, r"\sin x = x - x^3/3 + O(x^5)" + AS_X),
     (SMALL, r"(1 + x)^a = 1 + a x + o(x)" + AS_X, r"(1 + x)^a = 1 + x + o(x)" + AS_X),
     (SMALL, r"|x| = x + O(x^2) \quad (x \to 0^+)", r"|x| = x + O(x^2)" + AS_X),
+]
+_WITH = r" \quad \text{w.p. at least } 1 - "
+_DRAWS = r"let n \in \mathbb{N}; let \delta \in (0, 1); let X_i \in [-1, 1] random"
+_SUM = r"\sum_{i=1}^n X_i \le \sqrt{%s n \log(1/\delta)}" + _WITH + r"\delta"
+LIKELY = [
+    (TAILS, r"X + Y \le 2" + _WITH + r"2\delta", r"X + Y \le 2" + _WITH + r"\delta"),
+    (_DRAWS + r", iid; assume \mathbb{E}[X_1] = 0", _SUM % "2", _SUM % "0.5"),
+    (_DRAWS + r"; assume \mathbb{E}[X_i \mid X_{1:i-1}] = 0", _SUM % "2", _SUM % "0.01"),
+    (
+        _DRAWS + r"; assume \Pr(X_i > 0) \le \delta",
+        r"\max_{1 \le i \le n} X_i \le 0" + _WITH + r"n \delta",
+        r"\max_{1 \le i \le n} X_i \le 0" + _WITH + r"\delta",
+    ),
 ]
 
 
@@ -89,6 +103,12 @@ def test_a_likely_bound_is_judged_by_its_probability():
     assert verdict(TAILS, r"X + Y \le 2", "With probability one,").verdict == "refuted"
 
 
+@pytest.mark.parametrize(("directives", "true", "false"), LIKELY)
+def test_a_likely_bound_is_proved_and_its_neighbour_refuted(directives, true, false):
+    assert verdict(directives, true).verdict == "proved"
+    assert verdict(directives, false).verdict == "refuted"
+
+
 def test_bounds_that_share_a_probability_are_not_proved_one_by_one():
     found = verdicts(TAILS, r"With probability at least $1 - \delta$, \[ X \le 1 \] and \[ Y \le 1. \]")
     assert [each.verdict for each in found] == ["unchecked", "unchecked"]
@@ -106,7 +126,6 @@ def test_nothing_is_proved_from_a_bound_that_is_only_likely():
         (r"let z \in \mathbb{C}", r"\sqrt{z^2} = z"),
         (r"let z \in \mathbb{C}; define w = \log z", r"|w| = w"),
         (r"let A \in \mathbb{R}^{n \times n}", r"\operatorname{tr}(A) = \sum_{i=1}^n \lambda_i(A)"),
-        (r"let x \in \mathbb{R}^n; let S \subseteq [n]", r"\|x_S\|_1 \le \|x\|_1"),
     ],
 )
 def test_notation_beyond_the_judges_is_neither_proved_nor_a_finding(directives, step):

@@ -4,7 +4,19 @@ import pytest
 
 from proofsteps import check
 from proofsteps.report.sentences import say
-from tests.judge.restated_steps import BLOCKS, COMPLEX, HERMITIAN, LINE, MODEL, NEIGHBOURS, REAL, SQUARE, WHOLE, blocks
+from tests.judge.restated_steps import (
+    BLOCKS,
+    COMPLEX,
+    DISC,
+    HERMITIAN,
+    LINE,
+    MODEL,
+    NEIGHBOURS,
+    REAL,
+    SQUARE,
+    WHOLE,
+    blocks,
+)
 from tests.judging import judged
 from tests.reading import document, notes
 
@@ -70,6 +82,18 @@ def test_a_step_is_proved_and_its_neighbour_refuted(directives, true, false):
         (WHOLE + r"; let \theta > 0", r"p(n \mid \theta) \propto \theta^n / n! \propto \theta^n", ""),
         ("let A, B finite set", r"|A \cup B| = |A| + |B| - |A \cap B|", ""),
         ("", r"\sum_{k=4}^n 2k = n(n+1) - 12", ""),
+        ("", r"|e^{i\theta}| = 1", "The $i$-th rate is real, and"),
+        ("", r"|e^{i\theta}| = 1", "Let $i$ be a real number. Then"),
+        ("", r"|e^{i\theta}| = 1", "The interest is $i > 0$ a year. It is paid at once. Then"),
+        ("", r"|e^{i\theta}| = 1", "The weights $w_i$ are fixed. Then"),
+        (SQUARE, r"\lambda_1(A) = \lambda_{\min}(A)", ""),
+        (SQUARE, r"\lambda_1(A) = \lambda_{\max}(A)", ""),
+        (SQUARE, r"A \otimes M = M", ""),
+        (SQUARE, r"\|M\|_\infty \le \|M\|_F", ""),
+        (LINE, r"(x + m)^2 \ne x^2 + m^2", ""),
+        (LINE, r"x + m \in (0, 1)", "Choose $m$ so that"),
+        (r"let X \sim \mathrm{Bernoulli}(1/2)", r"H(X) = 1", ""),
+        (BLOCKS + r"; let S \subseteq [n]", r"w_S^\top D w_S \ge 0", ""),
     ],
 )
 def test_what_hangs_on_a_convention_is_neither_proved_nor_refuted(directives, step, words):
@@ -124,3 +148,8 @@ def test_algebra_under_a_supposition_that_no_world_meets_is_proved_without_it():
     impossible = WHOLE + "; assume n^2 = 2 m^2"
     assert verdict(impossible, "(3n - m)^2 = 9n^2 - 6nm + m^2").verdict == "proved"
     assert verdict(impossible, "(3n - m)^2 = 9n^2 - 3nm + m^2").verdict == "unchecked"
+
+
+def test_a_double_integral_is_taken_over_a_defined_set():
+    assert verdict(DISC, r"\iint_D (x^2 + y^2) \, dA = \pi a^4/2").verdict in ("tested", "proved")
+    assert verdict(DISC, r"\iint_D (x^2 + y^2) \, dy \, dx = 2 \pi a^3/3").verdict == "refuted"

@@ -33,6 +33,7 @@ _ALLOWED = {
     # Operators that are built, and not asked about.
     ("read/formula/notation/integrals.py", "inf sup"),
     ("read/formula/notation/ranges.py", "ceil floor"),
+    ("read/formula/notation/spectra.py", "max sum"),
     ("read/sympy/nodes.py", "< <= > >="),
     ("refute/worlds/preparing.py", "argmax argmin"),
     # Operators that share a branch of their implementation.

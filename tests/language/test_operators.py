@@ -67,9 +67,11 @@ _SAMPLES = {
     **{kind: [(each,) for each in _VECTORS] for kind in ("norm", "diag")},
     **{
         kind: [(each,) for each in _MATRICES]
-        for kind in ("frobenius", "transpose", "trace", "inverse", "det", "eigenvalue_min", "eigenvalue_max")
+        for kind in ("rank", "frobenius", "transpose", "trace", "inverse", "det", "eigenvalue_min", "eigenvalue_max")
     },
     "pnorm": list(product(_VECTORS, (num(1), num(3), num(Fraction(1, 2)), INFINITY))),
+    **{kind: list(product(_MATRICES, map(num, range(4)))) for kind in ("eigenvalue", "singular_value")},
+    "hadamard": list(product(_MATRICES, repeat=2)),
     "inner": list(product(_VECTORS, repeat=2)),
     "item": [(op("history", 4, 5), position) for position in _FEW],
     "cases": [(op("<", x, 0), x, op(">", x, 1), x) for x in _FEW],

@@ -79,6 +79,9 @@ def problems(form: Form, *, without: str | None = None, wide: bool = False) -> l
                 properties.setdefault(domain, []).append(Property("convex"))
             case Quality("subgaussian", (value, proxy)):
                 hypotheses.append(op("<=", power(sub(value, op("expectation", value)), 2), proxy))
+            case Quality("all_subgaussian", (family, proxy)):
+                spread = power(sub(family.body, op("expectation", family.body)), 2)
+                hypotheses.append(Binder("forall", family.var, family.domain, op("<=", spread, proxy)))
             case Op("in", (_, Op("subdifferential", (name, _)))):  # the refuter finds those of convex functions
                 properties.setdefault(name, []).append(Property("convex"))
                 properties.setdefault(values["f"].domain, []).append(Property("convex"))

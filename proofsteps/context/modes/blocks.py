@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
-from proofsteps.context.modes.restating import is_plain, mode_of
+from proofsteps.context.modes.restating import is_plain, mode_of, new_name
 from proofsteps.language.build import ONE, ZERO, add, div, mul, neg, op
 from proofsteps.language.chains import Step
 from proofsteps.language.context import Context
@@ -12,7 +12,8 @@ from proofsteps.language.messages.readings import Restated
 from proofsteps.language.modes import Meaning, Mode, Part
 from proofsteps.language.opaque import SLOT, is_opaque, names_under, pattern_of
 from proofsteps.language.operators import Is, kinds_with
-from proofsteps.language.sorts import Matrix, Scalar
+from proofsteps.language.shapes import shape_of, shaped
+from proofsteps.language.sorts import REAL, Matrix, Scalar, Sort
 from proofsteps.language.terms import Num, Op, Term, Var
 from proofsteps.language.variables import free_variables, rewrite
 from proofsteps.read.formula.syntax.scope import known_sort
@@ -30,6 +31,38 @@ def modes(steps: Sequence[Step]) -> Iterator[tuple[int, Mode | None]]:
     for place, step in enumerate(steps):
         if step.sides and any(map(_has_blocks, step.sides)) and is_plain(step):
             yield place, mode_of(step, _by_blocks)
+
+
+def as_forms(claim: Op, context: Context) -> tuple[list[Op], Op, list[Var]] | None:
+    """For two square block matrices: that their difference is symmetric, their forms, and the parts of the vector."""
+    if not _has_blocks(claim):
+        return None
+    try:
+        grids = {side: _grid(side, context) for side in claim.args if side != ZERO}
+        size = max(map(len, grids.values()))
+        left, right = (grids.get(side, [[ZERO] * size] * size) for side in claim.args)
+        gap = _sum(right, _product([[neg(1)]], left))
+    except _MisfitError:
+        return None
+    if set(map(len, gap)) != {size}:
+        return None
+    vectors = [new_name(f"v_{{{place + 1}}}", _column_for(row), context) for place, row in enumerate(gap)]
+    mirrored = [op("=", *_alike(gap[i][j], _turned(gap[j][i]))) for i in range(size) for j in range(i + 1)]
+    return mirrored, op("=", _form(left, vectors), _form(right, vectors)), vectors
+
+
+def _column_for(row: Sequence[Term]) -> Sort:
+    shapes = (shape_of(known_sort(cell) or REAL) for cell in row if not _is_number(cell))
+    return next((shaped(shape[0], ONE) for shape in shapes if shape), REAL)
+
+
+def _form(grid: _Grid, vectors: Sequence[Var]) -> Term:
+    cells = ((vectors[i], cell, vectors[j]) for i, row in enumerate(grid) for j, cell in enumerate(row))
+    return add(*(op("inner", u, _times(cell, v)) for u, cell, v in cells if cell != ZERO))
+
+
+def _turned(cell: Term) -> Term:
+    return cell if _is_number(cell) else op("transpose", cell)
 
 
 def _layout(name: Var) -> list[list[int]] | None:
@@ -80,7 +113,7 @@ def _grid(term: Term, context: Context) -> _Grid:
             return reduce(_product, (_grid(each, context) for each in factors))
         case Op("transpose", (part,)):
             columns = zip(*_grid(part, context), strict=True)
-            return [[each if _is_number(each) else op("transpose", each) for each in column] for column in columns]
+            return [list(map(_turned, column)) for column in columns]
         case Op("det", (part,)):
             return [[_determinant(_grid(part, context), context)]]
     raise _MisfitError

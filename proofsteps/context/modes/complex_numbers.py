@@ -1,32 +1,33 @@
 """A step with a complex name, or with the imaginary unit: one comparison of real parts, and one of imaginary parts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 from proofsteps.context.modes.complex_parts import NoPartsError, Parts, Splitter
 from proofsteps.context.modes.restating import other_readings, written_out
+from proofsteps.context.modes.wording import Wording
 from proofsteps.context.readings.rivals import may_be_imaginary
 from proofsteps.language.build import ONE, TRUE, ZERO, conjunction, op
 from proofsteps.language.chains import Step
-from proofsteps.language.context import Context, Declaration, Guess, Hypothesis
+from proofsteps.language.context import Context, Declaration, Definition, Guess, Hypothesis
 from proofsteps.language.messages.readings import Alternative, Guessed, Restated
 from proofsteps.language.messages.verdicts import Reason, Unreadable
 from proofsteps.language.modes import Meaning, Mode, Part
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.problem import relevant
 from proofsteps.language.terms import Op, Term, Var
-from proofsteps.language.variables import free_variables, free_variables_of, subterms
+from proofsteps.language.variables import apart, free_variables, free_variables_of, rewrite, subterms
 from proofsteps.read.formula.syntax.scope import known_sort
 
 
-def modes(steps: Sequence[Step]) -> Iterator[tuple[int, Mode | None]]:
+def modes(steps: Sequence[Step], around: Wording) -> Iterator[tuple[int, Mode | None]]:
     for place, step in enumerate(steps):
         is_doubted = _is_left_for_its_unit(step) or any(each.note.kind is Alternative.IMAGINARY for each in step.rivals)
         is_open = not step.corollaries and (not step.preset or _is_left_for_its_unit(step))
         if (is_doubted or step.context.complex_names) and is_open and step.claim and known_sort(step.claim):
             context = relevant(step.context, step.claim.args)
-            if is_doubted or context.complex_names:
+            if context.complex_names or (is_doubted and around.may_mean_the_unit):
                 yield place, _mode(step, step.claim, context)
 
 
@@ -44,7 +45,7 @@ def _mode(step: Step, claim: Op, context: Context) -> Mode | None:
     step = replace(step, rivals=tuple(each for each in step.rivals if each.note.kind is not Alternative.IMAGINARY))
     rivals: list[Meaning] = []
     if units and not context.complex_names:
-        is_plain = _turns(claim)
+        is_plain = _turns(claim) or bool(step.context.complex_names)
         written = next((part.span for part in subterms(claim) if part == units[0]), step.span)
         doubt = Hypothesis(TRUE, guess=Guess(Guessed.IMAGINARY(name=units[0].name), written))
         step = step if is_plain else replace(step, context=step.context.assuming(doubt))
@@ -68,33 +69,56 @@ def _turns(claim: Op) -> bool:
 
 def _in_parts(units: Sequence[Var], linear_in: int, claim: Op, context: Context) -> Meaning:
     context = relevant(context, claim.args)
+    units = [*units, *(each.var for each in context.declarations if each.is_imaginary_unit)]
     names = {each: Parts(ZERO, ONE) for each in units}
     declarations: list[Declaration] = []
     try:
         for each in context.declarations:
-            if each.is_complex and not context.definitions_of(each.var):
+            if each.is_complex and each.var not in units and not context.definitions_of(each.var):
                 halves = _halves(each)
                 names[each.var] = Parts(*(half.var for half in halves))
                 declarations += halves
             elif not each.is_complex and each.var not in units:
                 declarations.append(each)
         splitter = Splitter(names, linear_in)
-        unreal = [each for each in context.definitions if not splitter.is_real(written_out(each.body, context))]
-        if any(each.indices or each.parameters for each in unreal):
-            raise NoPartsError
-        gone = {*names, *(each.var for each in unreal)}
+        unreal, gone = list[Definition](), set(names)
+        while more := [
+            each for each in context.definitions if each not in unreal and gone.intersection(each.mentions())
+        ]:
+            unreal += more
+            gone.update(each.var for each in more)
+        opened = partial(_opened, unreal, context)
         declarations = [each for each in declarations if each.var not in gone]
         if not gone.isdisjoint(free_variables_of(term for each in declarations for term in each.terms())):
             raise NoPartsError
         hypotheses = tuple(
-            each if gone.isdisjoint(free_variables(each.claim)) else _of_parts(each, splitter, context)
+            each if gone.isdisjoint(free_variables(each.claim)) else _of_parts(each, splitter, opened)
             for each in context.hypotheses
         )
-        parts = _compared(claim.kind, *(splitter.of(written_out(each, context)) for each in claim.args))
+        parts = _compared(claim.kind, *(splitter.of(opened(each)) for each in claim.args))
     except NoPartsError:
         return Meaning(None, context)
     definitions = tuple(each for each in context.definitions if each not in unreal)
     return Meaning(parts, Context(tuple(declarations), definitions, hypotheses))
+
+
+def _opened(unreal: Sequence[Definition], context: Context, term: Term) -> Term:
+    """With the values of these names, of which each must have one formula for all its indices and arguments."""
+    formulas = {each.var: each for each in unreal if each.indices == each.variables}
+
+    def value(part: Term) -> Term:
+        head, *rest = part.args if isinstance(part, Op) and part.kind in kinds_with(Is.LOOKUP) else (part,)
+        if not isinstance(head, Var) or not (found := formulas.get(head)) or (found.indices and found.parameters):
+            return part
+        if len(rest) != len(found.indices) + len(found.parameters):
+            return part
+        return (found.instance(tuple(rest)) if found.indices else found.instance((), tuple(rest)))[1]
+
+    for _ in unreal:
+        term = rewrite(apart(term, tuple(context.declared)), value)
+    if len(formulas) < len(unreal) or not formulas.keys().isdisjoint(free_variables(term)):
+        raise NoPartsError
+    return written_out(term, context)
 
 
 def _halves(declaration: Declaration) -> list[Declaration]:
@@ -116,7 +140,7 @@ def _compared(relation: str, left: Parts, right: Parts) -> tuple[Part, ...]:
     return (*imaginary, Part(Restated.REAL_PARTS(), op(relation, left.real, right.real)))
 
 
-def _of_parts(hypothesis: Hypothesis, splitter: Splitter, context: Context) -> Hypothesis:
+def _of_parts(hypothesis: Hypothesis, splitter: Splitter, opened: Callable[[Term], Term]) -> Hypothesis:
     def statement(claim: Term) -> Term:
         match claim:
             case Op("!=", sides):
@@ -127,4 +151,4 @@ def _of_parts(hypothesis: Hypothesis, splitter: Splitter, context: Context) -> H
                 return conjunction(*(each.claim for each in _compared(kind, splitter.of(left), splitter.of(right))))
         return splitter.real(claim)
 
-    return replace(hypothesis, claim=statement(written_out(hypothesis.claim, context)), name=hypothesis.label)
+    return replace(hypothesis, claim=statement(opened(hypothesis.claim)), name=hypothesis.label)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import reduce
 from itertools import islice
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from proofsteps.language.terms import Binder, Num, Op, Term, Var
 from proofsteps.language.variables import free_variables, subterms
 
 _HIGHEST_POWER = 8
+_HIGHEST_OF_A_NUMBER = 2_500
 _LARGEST = 2_000
 _LINEAR_BINDERS = kinds_with(Is.AGGREGATE | Is.LIMIT) - {"product"}
 
@@ -121,7 +123,13 @@ class Splitter:
         value = self.of(base)
         if value.imaginary == ZERO and self.is_real(exponent) and (sort_of(exponent) == INTEGER or _is_size(base)):
             return Parts(power(value.real, exponent))
+        match value, exponent:
+            case (Op("cos", (angle,)), Op("sin", (other,))), _ if angle == other and sort_of(exponent) == INTEGER:
+                return _exponential(Parts(ZERO, mul(self.real(exponent), angle)))
+        x, y = map(_literal, value)
         match exponent:
+            case Num(count) if x and y and count.denominator == 1 and _HIGHEST_POWER < count <= _HIGHEST_OF_A_NUMBER:
+                return _power_of_number(x, y, int(count))
             case Num(count) if count.denominator == 1 and 0 < count <= _HIGHEST_POWER:
                 return reduce(_times, [value] * int(count))
             case Op("neg", (Num() as count,)) if isinstance(sort_of(base), Scalar):
@@ -166,3 +174,19 @@ class Splitter:
 
 def _is_size(term: Term) -> bool:
     return isinstance(term, Op) and term.kind in kinds_with(Is.NORM)
+
+
+def _literal(term: Term) -> Fraction | None:
+    match term:
+        case Num(value):
+            return value
+        case Op("neg", (part,)) if (found := _literal(part)) is not None:
+            return -found
+    return None
+
+
+def _power_of_number(x: Fraction, y: Fraction, count: int) -> Parts:
+    real, imaginary = Fraction(1), Fraction(0)
+    for _ in range(count):
+        real, imaginary = real * x - imaginary * y, real * y + imaginary * x
+    return Parts(Num(real), Num(imaginary))

@@ -9,6 +9,7 @@ from proofsteps.context.modes import (
     blocks,
     complex_numbers,
     congruences,
+    differential_equations,
     matrix_orders,
     observations,
     pairs,
@@ -18,6 +19,7 @@ from proofsteps.context.modes import (
     wording,
 )
 from proofsteps.context.modes.antiderivatives import with_antiderivatives
+from proofsteps.context.modes.matrix_roots import with_roots
 from proofsteps.context.modes.restating import Row, other_readings
 from proofsteps.context.modes.wording import Tending, Wording
 from proofsteps.language.build import op, sub
@@ -37,7 +39,7 @@ from proofsteps.read.document.tokens import texts, tokenize
 from proofsteps.read.formula import rates
 from proofsteps.read.formula.reading import read_together
 
-_BY_TERMS = (blocks, complex_numbers, observations)
+_BY_TERMS = (blocks, differential_equations, observations)
 _BY_SIGN = (approximations, congruences, matrix_orders, pairs, proportions, sets, solutions)
 
 
@@ -46,9 +48,11 @@ def with_modes(
 ) -> list[Step]:
     row = Row(chain, around, read)
     steps = with_antiderivatives(steps, row)
-    modes = chained(*(each.modes(steps) for each in _BY_TERMS), *(each.modes(row) for each in _BY_SIGN))
+    by_terms = (*(each.modes(steps) for each in _BY_TERMS), complex_numbers.modes(steps, around))
+    modes = chained(*by_terms, *(each.modes(row) for each in _BY_SIGN))
     restated = {place: mode for place, mode in modes if mode}
     steps = [replace(step, mode=mode) if (mode := restated.get(place)) else step for place, step in enumerate(steps)]
+    steps = list(map(with_roots, steps))
     beside = [wording.words_of(each) for link in chain.links for each in link.conditions]
     is_likely = any(map(wording.speaks_of_chance, (around.own, *beside)))
     has_letter = any(rates.LETTERS.intersection(texts(side.tokens)) for side in chain.sides)

@@ -1,36 +1,51 @@
-r"""A conclusion after an arrow that is no comparison: `x \in (a, b)`, a set of roots, or `x \ne 0`."""
+r"""A statement that is no comparison: `x \in (a, b)`, a set of roots, `x \ne 0`, or two in a bracket with "and"."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from proofsteps.context.modes.restating import Row
 from proofsteps.context.readings.corollaries import comparisons_in
 from proofsteps.language.context import Hypothesis
-from proofsteps.language.messages.readings import Restated
+from proofsteps.language.messages.readings import Alternative, Excuse, Restated
 from proofsteps.language.modes import Meaning, Mode, Part
 from proofsteps.language.terms import Op
+from proofsteps.read.document.display.words import LOGICAL
+from proofsteps.read.document.signs import RELATIONS
 from proofsteps.read.document.tokens import Token, span_of
 
-_SIGNS = (r"\in", r"\ne", r"\neq")
+_UNEQUAL = (r"\ne", r"\neq")
+_SETS_A_CONDITION = re.compile(
+    r"\b(?:(?:so|such) that|if|when\w*|where|with|provided|unless"
+    r"|suppos\w+|assum\w+|requir\w+|needs?|wants?|condition)\b",
+    re.IGNORECASE,
+)
+_SIGNS = (r"\in", *_UNEQUAL, *LOGICAL)
 
 
 def modes(row: Row) -> Iterator[tuple[int, Mode | None]]:
     """The conclusion is read among the conditions of the equation x = x, which gets what the text says of x."""
     chain, link = row.chain, row.chain.links[0]
-    if len(chain.links) > 1 or link.relation not in _SIGNS or not chain.inference.premises or chain.no_claim:
+    if len(chain.links) > 1 or link.relation not in _SIGNS:
+        return
+    if chain.no_claim and chain.no_claim.kind is not Excuse.ALTERNATIVE:
         return
     sign = Token(link.relation, link.span, " ")
     written = (*chain.sides[0].tokens, sign, *chain.sides[1].tokens)
     inference = replace(chain.inference, alternatives=(*chain.inference.alternatives, written))
-    (plain,) = row.read(
-        replace(chain, sides=chain.sides[:1] * 2, links=(replace(link, relation="="),), inference=inference)
-    )
+    first = replace(chain.sides[0], tokens=tuple(takewhile(lambda each: each.text not in RELATIONS, written)))
+    (plain,) = row.read(replace(chain, sides=(first, first), links=(replace(link, relation="="),), inference=inference))
     own = [each for each in plain.context.hypotheses if each.span == span_of(written) and not each.guess]
     if plain.preset or len(own) != 1 or not isinstance(denied := own[0].claim, Op):
         return
     context = replace(plain.context, hypotheses=tuple(each for each in plain.context.hypotheses if each is not own[0]))
     found = [
-        (Restated.CONCLUSION(), claim, context.assuming(*map(Hypothesis, supposed)))
+        (
+            Restated.CONCLUSION() if chain.inference.premises else Restated.SPELT_OUT(),
+            claim,
+            context.assuming(*map(Hypothesis, supposed)),
+        )
         for claim, supposed in comparisons_in(denied.args[0], ())
     ]
     found += [
@@ -38,4 +53,8 @@ def modes(row: Row) -> Iterator[tuple[int, Mode | None]]:
     ]
     parts = tuple(Part(way, claim, given) for way, claim, given in found if claim)
     if len(parts) == len(found):
-        yield 0, Mode(Meaning(parts, context), tuple(Meaning(None, context, each.note) for each in plain.rivals))
+        notes = [each.note for each in plain.rivals]
+        if not chain.inference.premises:
+            notes += [Alternative.NOT_ALWAYS()] * (link.relation in _UNEQUAL)
+            notes += [Alternative.A_CONDITION()] * bool(_SETS_A_CONDITION.search(row.around.own))
+        yield 0, Mode(Meaning(parts, context), tuple(Meaning(None, context, each) for each in notes))

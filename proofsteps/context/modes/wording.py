@@ -37,6 +37,12 @@ _ESTIMATES = re.compile(
     r"|taylor|newton|stirling|monte.carlo|central limit|asymptot|neglect|ignor|dominat|degrees|per ?cent",
     re.IGNORECASE,
 )
+_ANOTHER_I = re.compile(
+    r"\$[ij]\$-?th\b|\$[ij]\^\{?[\\\w{]*th\b|_\{?[ij]\b|\$[ij]\$ (?:is|be|denotes?|ranges?|runs?)\b"
+    r"|\b(?:each|every|all|any|some|index|real|integer|rate|number)(?: \w+)? \$[ij]\b"
+    r"|(?<![\w\\])[ij] ?(?:[<>]|= ?\d|\\(?:in|[lg]eq?|neq?)(?![a-z]))"
+)
+_THE_UNIT = re.compile(r"imaginary|complex|Euler's|Fourier|[ij]\^\{?2\}? ?= ?-1|\\sqrt ?\{-1\}")
 _TEXT = re.compile(r"\\text\{([^{}]*)\}")
 
 
@@ -55,6 +61,7 @@ class Wording:
 
     Earlier sentences of the passage have `settled` some limits, as "let h → 0" does, and only `mentioned` others.
     It `is_rough` if the section so far, or its title, speaks of estimates.
+    It `has_another_i` if the last of its earlier sentences to say what i is made it an index or a real number.
     """
 
     own: str = ""
@@ -63,6 +70,11 @@ class Wording:
     mentioned: tuple[Tending, ...] = ()
     is_rough: bool = False
     is_inline: bool = False
+    has_another_i: bool = False
+
+    @property
+    def may_mean_the_unit(self) -> bool:
+        return bool(_THE_UNIT.search(self.own)) or not (self.has_another_i or _ANOTHER_I.search(self.own))
 
     @property
     def speaks_of_estimates(self) -> bool:
@@ -110,7 +122,8 @@ def _written(sentence: Sentence) -> str:
 
 @lru_cache(maxsize=1 << 13)
 def _after(passage: Wording, sentence: str) -> Wording:
-    passage = replace(passage, is_rough=replace(passage, own=sentence).speaks_of_estimates)
+    said = replace(passage, own=sentence)
+    passage = replace(passage, is_rough=said.speaks_of_estimates, has_another_i=not said.may_mean_the_unit)
     if not (limits := tuple(limits_in(sentence))):
         return passage
     names = {each.name for each in limits}

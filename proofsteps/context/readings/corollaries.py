@@ -6,6 +6,7 @@ from proofsteps.language.build import INFINITY, MINUS_INFINITY, TRUE, op
 from proofsteps.language.chains import RELATIONS, Corollary, Variant
 from proofsteps.language.context import Hypothesis
 from proofsteps.language.messages.readings import Alternative
+from proofsteps.language.operators import OPERATORS
 from proofsteps.language.terms import Binder, Op, Term
 from proofsteps.language.variables import rewrite, subterms
 
@@ -30,6 +31,14 @@ def comparisons_in(statement: Term, supposed: tuple[Term, ...]) -> Iterator[tupl
                 yield from comparisons_in(part, supposed)
         case Op("or", (first, *others)):
             yield from comparisons_in(first, (*supposed, *(op("not", each) for each in others)))
+        case Op("not", (Op("and" | "or" as kind, parts),)):
+            yield from comparisons_in(
+                op("or" if kind == "and" else "and", *(op("not", each) for each in parts)), supposed
+            )
+        case Op("not", (Op("not", (part,)),)):
+            yield from comparisons_in(part, supposed)
+        case Op("not", (Op(kind, parts),)) if opposite := OPERATORS[kind].negation:
+            yield from comparisons_in(op(opposite, *parts), supposed)
         case Op("in", (member, Op("interval", (low, high, has_low, has_high)))):
             if low != MINUS_INFINITY:
                 yield op("<=" if has_low == TRUE else "<", low, member), supposed
@@ -39,7 +48,7 @@ def comparisons_in(statement: Term, supposed: tuple[Term, ...]) -> Iterator[tupl
             yield op(">", op("abs", op("add", left, op("neg", right))), 0), supposed
         case Op(kind) if kind in RELATIONS:
             yield statement, supposed
-        case Op("in", (_, Op("finite_set") | Binder("filter"))):
+        case Op("in", (_, Op("finite_set") | Binder("filter"))) | Op("not", (Op("in"),)):
             yield op("=", op("indicator", statement), 1), supposed
         case _:
             yield None, supposed

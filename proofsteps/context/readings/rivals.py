@@ -9,7 +9,7 @@ from proofsteps.language.build import div, mul, num, op, sub
 from proofsteps.language.chains import Variant
 from proofsteps.language.messages.readings import Alternative
 from proofsteps.language.operators import OPERATORS, Is, kinds_with
-from proofsteps.language.sorts import REAL, Vector
+from proofsteps.language.sorts import REAL, Law, Vector
 from proofsteps.language.terms import Num, Op, Term, Var
 from proofsteps.language.variables import children, free_variables, rewrite, subterms
 from proofsteps.read.document.tokens import Tokens, texts
@@ -64,6 +64,11 @@ def in_other_bases(claim: Op, natural: Container[int]) -> Iterator[Variant]:
     def is_open(term: Term) -> bool:
         return _is(term, "log") and not (term.span.start in natural if term.span else natural)
 
+    if any(map(_measures_a_law, subterms(claim))):
+        in_bits = _rewritten(
+            claim, lambda part: mul(part, op("log_base", op("e"), 2)) if _measures_a_law(part) else part
+        )
+        yield Variant(Alternative.BASE(sign=r"\log", base=num(2)), _in_base(in_bits, num(2), is_open))
     logarithms = [part for part in subterms(claim) if _is(part, "log")]
     powers = [part for part in subterms(claim) if isinstance(part, Op) and part.kind == "pow"]
     for base in map(num, _BASES):
@@ -76,6 +81,10 @@ def in_other_bases(claim: Op, natural: Container[int]) -> Iterator[Variant]:
         )
         if is_suggested and any(map(is_open, logarithms)):
             yield Variant(Alternative.BASE(sign=r"\log", base=base), _in_base(claim, base, is_open))
+
+
+def _measures_a_law(term: Term) -> bool:
+    return _is(term, "entropy", "kl") and isinstance(known_sort(children(term)[0]), Law)
 
 
 def _in_base(claim: Op, base: Num, is_open: Callable[[Term], bool]) -> Op:

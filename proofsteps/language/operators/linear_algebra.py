@@ -1,9 +1,17 @@
 """Vectors and matrices."""
 
-from proofsteps.language.build import INFINITY, TRUE, op
+from proofsteps.language.build import INFINITY, TRUE, conjunction, integer_range, mul, op
 from proofsteps.language.operators.images import NONNEGATIVE
-from proofsteps.language.operators.notation import OWN_PRINTING, Level, Notation, call, command, named, postfix
-from proofsteps.language.operators.record import AS_DECLARED, EVERYWHERE, IF_IT_EXISTS, OWN_SORTS, Is, Operator
+from proofsteps.language.operators.notation import OWN_PRINTING, Level, Notation, call, command, infix, named, postfix
+from proofsteps.language.operators.record import (
+    AS_DECLARED,
+    AS_SPELT_OUT,
+    EVERYWHERE,
+    IF_IT_EXISTS,
+    OWN_SORTS,
+    Is,
+    Operator,
+)
 from proofsteps.language.terms import Term
 
 _NORM = Is.NORM | Is.CONVEX | Is.EVEN
@@ -12,6 +20,15 @@ _KEEPS_SIZE = Is.LOCALLY_BOUNDED | Is.INFINITE_WITH_A_PART
 
 def _is_symmetric(matrix: Term) -> Term:
     return op("=", matrix, op("transpose", matrix))
+
+
+def _has_eigenvalue(matrix: Term, place: Term) -> Term:
+    side = op("trace", op("pow", matrix, 0))  # the records know no sorts
+    return conjunction(_is_symmetric(matrix), op("in", place, integer_range(1, side)))
+
+
+def _singular_value(matrix: Term, place: Term) -> Term:
+    return op("sqrt", op("eigenvalue", mul(op("transpose", matrix), matrix), place))
 
 
 RECORDS = (
@@ -114,6 +131,21 @@ RECORDS = (
         Is.OF_A_SQUARE_MATRIX,
         mistaken_for="eigenvalue_min",
     ),
+    # (symmetric matrix, place from 1), with the largest first.
+    Operator("eigenvalue", Notation(r"\lambda_{#2}\left(#1\right)", "λ_{#2}(#1)"), OWN_SORTS, _has_eigenvalue),
+    Operator(
+        "singular_value",
+        Notation(r"\sigma_{#2}\left(#1\right)", "σ_{#2}(#1)"),
+        OWN_SORTS,
+        AS_SPELT_OUT,
+        meaning=_singular_value,
+    ),
+    Operator("rank", named("rank"), OWN_SORTS, EVERYWHERE, image=NONNEGATIVE),
+    Operator("kronecker", infix(r"\otimes", "⊗", Level.BINDER), OWN_SORTS, EVERYWHERE),
+    # Of two matrices, entry by entry.
+    Operator("hadamard", infix(r"\odot", "⊙", Level.BINDER), OWN_SORTS, EVERYWHERE, Is.COMMUTATIVE),
+    # (vector, set of places): it is 0 at the other places.
+    Operator("restricted", Notation("{#1}_{#2}", "#1_{#2}", operands=Level.ATOM), OWN_SORTS, EVERYWHERE),
     Operator(
         "identity", Notation("I_{#1}", "I_#1", operands=Level.ATOM), OWN_SORTS, EVERYWHERE, Is.SIZED, sympy="Identity"
     ),

@@ -90,7 +90,7 @@ RECORDS = (
         Is.AVERAGE | Is.CONDITIONAL,
     ),
     Operator("covariance", named("Cov"), OWN_SORTS, AS_SPELT_OUT, Is.AVERAGE, spellings=r"\Cov Cov cov \cov"),
-    # Of probability vectors.
+    # Of probability vectors, or of the named laws that `information.py` has.
     Operator("entropy", call("H", "H"), OWN_SORTS, AS_SPELT_OUT),
     Operator(
         "kl",

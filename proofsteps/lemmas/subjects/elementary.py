@@ -92,6 +92,7 @@ COSINE_ABOVE_PARABOLA = CIRCULAR.states("cos(x) >= 1 - x**2/2")
 SINE_RIGHT_OF_ZERO = CIRCULAR.states("-x <= sin(x) <= x", "x >= 0")
 SINE_LEFT_OF_ZERO = CIRCULAR.states("x <= sin(x) <= -x", "x <= 0")
 SINE_ABOVE_CHORD = CIRCULAR.states("pi*sin(x) >= 2*x", "x >= 0", "x <= pi/2")
+TAYLOR_REMAINDERS = CIRCULAR.states("abs(sin(x) - x) <= abs(x)**3/6 and cos(x) <= 1 - x**2/2 + x**4/24")
 CIRCULAR.states("abs(sin(x) - sin(y)) <= abs(x - y)", on="abs(sin(x) - sin(y))")
 CIRCULAR.states("abs(cos(x) - cos(y)) <= abs(x - y)", on="abs(cos(x) - cos(y))")
 

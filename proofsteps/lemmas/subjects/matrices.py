@@ -20,6 +20,13 @@ FORM_CAUCHY_SCHWARZ = DEFINITE.states("inner(u, A*v)**2 <= inner(u, A*u) * inner
 _BELOW = ("prec(0, A)", "preceq(A, B)")
 TRACE_OF_INVERSES = DEFINITE.states("trace(inverse(B)) <= trace(inverse(A))", *_BELOW)
 FORM_OF_INVERSES = DEFINITE.states("inner(u, inverse(B)*u) <= inner(u, inverse(A)*u)", *_BELOW)
+ROOTS_KEEP_ORDER = DEFINITE.states(
+    "inner(u, A*u) <= inner(u, B*u)",
+    "symmetric(A)",
+    "preceq(0, B)",
+    "preceq(A*A, B*B)",
+    unrefuted={"symmetric(A)": "few other matrices have a symmetric square"},
+)
 
 EIGENVALUES = SUBJECT.lemma(
     "eigenvalues",
@@ -48,6 +55,58 @@ LARGEST_IS_NORM = EIGENVALUES.states(f"{_HIGH} == norm(A) and {_HIGH} <= trace(A
 LEAST_OF_GAP = EIGENVALUES.states("eigenvalue_min(B - A) >= 0", "preceq(A, B)")
 SPECTRAL_RADIUS = EIGENVALUES.states(f"norm(A) == max({_HIGH}, -{_LOW})", "symmetric(A)")
 
+SPECTRUM = SUBJECT.lemma(
+    "spectrum",
+    "the spectral theorem",
+    "the eigenvalues of a symmetric matrix give its traces and its determinant, and grow with the matrix",
+    cited=("spectral theorem", "eigenvalue", "min-max", "Courant-Fischer", "Weyl"),
+    let=_SQUARE,
+    tight="always, for the identities",
+)
+# Each holds whichever eigenvalue is counted first, since authors differ on that.
+_KTH, _PLACE = "eigenvalue(A, k)", "k in range(1, d)"
+SPECTRUM.states(f"{_LOW} <= {_KTH} <= {_HIGH}", "symmetric(A)", _PLACE, on=_KTH)
+SPECTRUM.states(f"{_KTH} <= eigenvalue(B, k)", "symmetric(A)", "preceq(A, B)", _PLACE, on=f"{_KTH}; eigenvalue(B, k)")
+SPECTRUM.states(
+    f"{_KTH} + eigenvalue_min(B) <= eigenvalue(A + B, k) <= {_KTH} + eigenvalue_max(B)",
+    *("symmetric(A)", "symmetric(B)", _PLACE),
+    on="eigenvalue(A + B, k)",
+)
+_EACH = "for k in range(1, d)"
+OF_ALL_EIGENVALUES = SPECTRUM.states(
+    f"trace(A) == sum({_KTH} {_EACH}) and trace(A*A) == sum({_KTH}**2 {_EACH}) and det(A) == product({_KTH} {_EACH})",
+    "symmetric(A)",
+)
+TRACE_OF_POWER = SPECTRUM.states(f"trace(A**p) == sum({_KTH}**p {_EACH})", "symmetric(A)", "whole(p)", "p >= 1")
+OF_POSITIVE_EIGENVALUES = SPECTRUM.states(
+    f"trace(inverse(A)) == sum(1/{_KTH} {_EACH}) and log(det(A)) == sum(log({_KTH}) {_EACH})", "prec(0, A)"
+)
+
+RANK = SUBJECT.lemma(
+    "rank",
+    "the rules for ranks",
+    "a product has at most the rank of each factor, a sum at most that of its terms together, and AᵀA that of A",
+    cited=("rank", "Sylvester"),
+    let="A, C: matrix(m, d); B: matrix(d, k)",
+    tight="for invertible matrices, and for the sum where the ranges are apart",
+)
+RANK.states("rank(A) <= m and rank(A) <= d and rank(A.T) == rank(A) and rank(A.T*A) == rank(A)", on="rank(A)")
+RANK.states("rank(A) + rank(B) - d <= rank(A*B) <= rank(A) and rank(A*B) <= rank(B)", on="rank(A*B)")
+RANK.states("rank(A + C) <= rank(A) + rank(C)", on="rank(A + C)")
+
+KRONECKER = SUBJECT.lemma(
+    "kronecker",
+    "the rules for Kronecker products",
+    "the trace, the norms and the determinant of A ⊗ B are products of those of A and B",
+    cited=("Kronecker",),
+    let="A: matrix(d, d); B: matrix(k, k); U: matrix(m, d); V: matrix(n, k)",
+    tight="always: these are identities",
+)
+KRONECKER.states("trace(kronecker(A, B)) == trace(A)*trace(B)", on="trace(kronecker(A, B))")
+KRONECKER.states("det(kronecker(A, B)) == det(A)**k * det(B)**d", on="det(kronecker(A, B))")
+KRONECKER.states("norm(kronecker(U, V)) == norm(U)*norm(V)", on="norm(kronecker(U, V))")
+KRONECKER.states("frobenius(kronecker(U, V)) == frobenius(U)*frobenius(V)", on="frobenius(kronecker(U, V))")
+
 OPERATOR_NORM = SUBJECT.lemma(
     "operator-norm",
     "the operator norm",
@@ -57,6 +116,8 @@ OPERATOR_NORM = SUBJECT.lemma(
     tight="at a leading singular vector",
 )
 BELOW_FROBENIUS = OPERATOR_NORM.states("norm(A) <= frobenius(A)")
+OPERATOR_NORM.states("frobenius(A) <= sqrt(d)*norm(A) and frobenius(A) <= sqrt(m)*norm(A)", on="frobenius(A); norm(A)")
+OPERATOR_NORM.states("frobenius(A) <= sqrt(rank(A))*norm(A)", on="rank(A); frobenius(A)")
 NORM_OF_GRAM = OPERATOR_NORM.states("norm(A.T*A) == norm(A)**2")
 BILINEAR_FORM = OPERATOR_NORM.states("abs(inner(u, A*v)) <= norm(A) * norm(u) * norm(v)")
 STRETCH = OPERATOR_NORM.states("norm(A*B) <= norm(A)*norm(B) and norm(A*B)**2 <= norm(A)**2 * norm(B)**2")

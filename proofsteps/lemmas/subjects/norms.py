@@ -25,6 +25,12 @@ CAUCHY_SCHWARZ = SUBJECT.lemma(
 )
 INNER_BY_LENGTHS = CAUCHY_SCHWARZ.states("inner(u, v) <= length(u)*length(v) and -inner(u, v) <= length(u)*length(v)")
 INNER_BY_SQUARES = CAUCHY_SCHWARZ.states("inner(u, v)**2 <= squared(u) * squared(v)")
+CAUCHY_SCHWARZ.states(
+    "abs(a*c + b*e) <= sqrt(a**2 + b**2)*sqrt(c**2 + e**2) and abs(a*e - b*c) <= sqrt(a**2 + b**2)*sqrt(c**2 + e**2)"
+    " and sqrt((a + c)**2 + (b + e)**2) <= sqrt(a**2 + b**2) + sqrt(c**2 + e**2)"
+    " and sqrt((a - c)**2 + (b - e)**2) >= sqrt(a**2 + b**2) - sqrt(c**2 + e**2)",
+    on="sqrt(a**2 + b**2); sqrt(c**2 + e**2)",
+)
 
 YOUNG = SUBJECT.lemma(
     "young",
@@ -87,6 +93,31 @@ NORM_ORDER = SUBJECT.lemma(
 NORMS_IN_ORDER = NORM_ORDER.states(
     "pnorm(u, infinity) <= norm(u) <= pnorm(u, 1) <= sqrt(d)*norm(u) <= d*pnorm(u, infinity)"
     " and norm(u) <= sqrt(d)*pnorm(u, infinity) and norm(u)**2 <= pnorm(u, 1)*pnorm(u, infinity)"
+)
+
+SPARSE = SUBJECT.lemma(
+    "sparse-vector",
+    "the norms of a sparse vector",
+    "on s places ‖u‖₁ ≤ √s ‖u‖₂ ≤ s ‖u‖_∞, and a part of a vector is no longer than the whole",
+    cited=("Cauchy-Schwarz", "sparsity"),
+    let="u: vector(d); S: set(real)",
+    tight="where the entries that are not 0 have one size",
+)
+_PART, _COUNT = "restricted(u, S)", "sum(indicator(entry(u, k) != 0) for k in range(1, d))"
+SPARSE.states(
+    f"pnorm({_PART}, 1) <= sqrt(cardinality(S))*norm({_PART})"
+    f" and norm({_PART}) <= sqrt(cardinality(S))*pnorm({_PART}, infinity)"
+    f" and pnorm({_PART}, 1) <= cardinality(S)*pnorm({_PART}, infinity)",
+    "finite(S)",
+    on=_PART,
+)
+SPARSE.states(
+    f"norm({_PART}) <= norm(u) and pnorm({_PART}, 1) <= pnorm(u, 1) and pnorm({_PART}, infinity) <= pnorm(u, infinity)",
+    on=_PART,
+)
+BY_SUPPORT = SPARSE.states(
+    f"pnorm(u, 1) <= sqrt({_COUNT})*norm(u) and norm(u) <= sqrt({_COUNT})*pnorm(u, infinity)"
+    f" and pnorm(u, 1) <= {_COUNT}*pnorm(u, infinity)"
 )
 
 PROJECTION = SUBJECT.lemma(

@@ -79,7 +79,7 @@ HOEFFDING = SUBJECT.lemma(
     "hoeffding",
     "Hoeffding's inequality",
     "a sum of independent bounded or normal terms is sub-Gaussian",
-    cited=("Hoeffding", "Hoeffding's lemma", "Chernoff", "sub-Gaussian"),
+    cited=("Hoeffding", "Hoeffding's lemma", "Azuma", "Chernoff", "sub-Gaussian"),
     let="X: random(real)",
     tight="the bound on E exp X, for a normal variable",
 )
@@ -106,3 +106,15 @@ _EXPONENT = "E(s*X) + (s*(b - a))**2/8"
 HOEFFDING_LEMMA = HOEFFDING.states(
     f"E(exp(s*X)) <= exp({_EXPONENT}) and log(E(exp(s*X))) <= {_EXPONENT}", "a <= X", "X <= b"
 )
+
+MAXIMAL = SUBJECT.lemma(
+    "maximal-inequality",
+    "the maximal inequality",
+    "the largest of n centred variables with variance proxy v has a mean of at most √(2 v log n)",
+    cited=("maximal inequality", "Massart", "sub-Gaussian"),
+    let="I: indices; X: random(family(real))",
+    tight="for many independent normal variables",
+)
+_CENTRED = ("finite(I)", "inhabited(I)", "all_subgaussian(X, v)", "all(E(X(i)) == 0 for i in I)")
+MEAN_OF_LARGEST = MAXIMAL.states("E(sup(X(i) for i in I)) <= sqrt(2*v*log(count(I)))", *_CENTRED)
+MEAN_OF_LARGEST_SIZE = MAXIMAL.states("E(sup(abs(X(i)) for i in I)) <= sqrt(2*v*log(2*count(I)))", *_CENTRED)

@@ -94,6 +94,11 @@ def _is_subgaussian(scope: Scope, value: Term, proxy: Term) -> bool:
     return own is not None and (own == proxy or scope.equal(own, proxy))
 
 
+def _are_subgaussian(scope: Scope, family: Binder, proxy: Term) -> bool:
+    inner, body = scope.inside(family)
+    return _is_subgaussian(inner, body, proxy)
+
+
 TESTS: dict[str, Callable[..., bool]] = {
     "finite": lambda scope, domain: scope.is_finite_set(domain),
     "countable": lambda scope, domain: kind_of(domain) == "range" or scope.is_finite_set(domain),
@@ -114,4 +119,5 @@ TESTS: dict[str, Callable[..., bool]] = {
     "smooth": _is_smooth,
     "lipschitz": _declared("lipschitz"),
     "subgaussian": _is_subgaussian,
+    "all_subgaussian": _are_subgaussian,
 }

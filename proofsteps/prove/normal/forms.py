@@ -155,6 +155,10 @@ def _letter_entry(letter: Letter, row: Term, column: Term, scope: Scope) -> Poly
             return scope.normal(op("indicator", op("in", row, integer_range(1, rows))))
         case Op("diag", (vector,)), _, _:
             return scope.normal(mul(op("indicator", op("=", row, column)), op("entry", vector, row)))
+        case Op("hadamard", factors), _, _:
+            return scope.normal(mul(*(op("entry", each, *indices) for each in factors)))
+        case Op("restricted", (vector, places)), _, _:
+            return scope.normal(mul(op("indicator", op("in", row, places)), op("entry", vector, row)))
         case Binder("sum", _, domain) as total, _, _ if scope.is_finite_set(domain):
             inner, body = scope.inside(total)
             return scope.normal(Binder("sum", inner.variable, domain, op("entry", body, *indices)))

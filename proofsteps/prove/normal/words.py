@@ -104,6 +104,8 @@ def _replacements(word: Word, scope: Scope) -> Iterator[tuple[int, int, Array]]:
             yield position, position + 2, Array.of((following[0], word[position]), side, side)
         if atom.kind == "inverse" and len(word) > 1:
             yield from _cancellations(word, position, scope)
+        if atom.kind == "kronecker" and (joined := _by_factors(word[position : position + 2])):
+            yield position, position + joined[0], scope.array(op("kronecker", *joined[1]))
         is_power = atom.kind == "pow" and not is_transposed
         if (
             is_power
@@ -119,6 +121,17 @@ def _replacements(word: Word, scope: Scope) -> Iterator[tuple[int, int, Array]]:
                     scope.work.trail += equation.notes
                     value = scope.array(equation.new)
                     yield start, start + len(old), transposed(value, scope) if is_flipped else value
+
+
+def _by_factors(word: Word) -> tuple[int, list[Term]] | None:
+    """A Kronecker product is transposed, or multiplied by the next, factor by factor: how many letters that takes."""
+    (atom, is_transposed), *following = word
+    if is_transposed:
+        return 1, [op("transpose", each) for each in atom.args]
+    if not following or following[0][0].kind != "kronecker" or following[0][1]:
+        return None
+    pairs = list(zip(atom.args, following[0][0].args, strict=True))
+    return (2, [mul(*pair) for pair in pairs]) if all(shape(a)[1] == shape(b)[0] for a, b in pairs) else None
 
 
 def _at_eigenvector(matrix_power: Atom, vector: Word, scope: Scope) -> Array | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, permutations
 
-from proofsteps.language.build import INTEGERS, ONE, ZERO, add, conjunction, div, mul, op, power
+from proofsteps.language.build import INTEGERS, ONE, ZERO, add, conjunction, div, mul, num, op, power
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.terms import Num, Op, Term
 from proofsteps.language.variables import children
@@ -146,6 +146,8 @@ def _taylor(scene: Scene) -> Iterator[Instance]:
         yield elementary.COSINE_ABOVE_PARABOLA.at(x=x)
         for form in (elementary.SINE_RIGHT_OF_ZERO, elementary.SINE_LEFT_OF_ZERO, elementary.SINE_ABOVE_CHORD):
             yield form.at(x=x).guarded
+        if any(part.args[1] in (num(3), num(4)) for part in scene.ops("pow")):
+            yield elementary.TAYLOR_REMAINDERS.at(x=x)
 
 
 @picks(elementary.COSH, "exp", "cosh")

@@ -1,11 +1,11 @@
 """Where to try the inequalities for definite matrices, eigenvalues, operator norms and determinants."""
 
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from itertools import combinations, islice, permutations
 
 from proofsteps.language.build import ONE, add, mul, op, power, sub
 from proofsteps.language.terms import Op, Term
-from proofsteps.language.variables import children
+from proofsteps.language.variables import children, subterms
 from proofsteps.lemmas.entry import Instance
 from proofsteps.lemmas.filling import listed
 from proofsteps.lemmas.subjects import matrices
@@ -78,6 +78,18 @@ def _semidefinite_forms(scene: Scene) -> Iterator[Instance]:
 
 
 @picks(matrices.DEFINITE, "inverse")
+def _schur_complement(scene: Scene) -> Iterator[Instance]:
+    """The square is completed in u, where uᵀAu stands beside uᵀMv."""
+    for inverse in (each for each in scene.ops("inverse") if is_matrix(each)):
+        forms = (form for form in _bilinear_forms(scene) if shape(form[0]) == (shape(inverse)[0], ONE))
+        for u, matrix, v in islice(
+            (each for each in forms if shape(each[0]) != shape(each[2]) or not scene.scope.equal(*each[::2])),
+            _MOST_MATRICES,
+        ):
+            yield matrices.FORM_IS_POSITIVE.at(A=inverse.args[0], u=add(u, mul(inverse, matrix, v)))
+
+
+@picks(matrices.DEFINITE, "inverse")
 def _inverse_reverses_order(scene: Scene) -> Iterator[Instance]:
     scope = scene.scope
     inverted = list({scope.array(part.args[0]): part.args[0] for part in scene.ops("inverse")}.values())
@@ -88,6 +100,24 @@ def _inverse_reverses_order(scene: Scene) -> Iterator[Instance]:
             if shape(small) == shape(large) and not scope.equal(small, large):
                 yield matrices.TRACE_OF_INVERSES.at(A=small, B=large)
                 yield from (matrices.FORM_OF_INVERSES.at(A=small, B=large, u=u) for u in _fitting(large, scene))
+
+
+@picks(matrices.DEFINITE, "inner")
+def _roots_keep_order(scene: Scene) -> Iterator[Instance]:
+    scope = scene.scope
+    for small, large in permutations(_square_matrices(scene), 2) if any(_stated_orders(scope)) else ():
+        if shape(small) == shape(large):
+            yield from (matrices.ROOTS_KEEP_ORDER.at(A=small, B=large, u=u) for u in _fitting(large, scene))
+
+
+@picks(matrices.SPECTRUM, "eigenvalue")
+def _all_eigenvalues(scene: Scene) -> Iterator[Instance]:
+    inside = [part for total in scene.binders("sum", "product") for part in subterms(total.body)]
+    exponents = dict.fromkeys(children(part)[1] for part in inside if kind_of(part) == "pow")
+    for matrix in dict.fromkeys(children(part)[0] for part in inside if kind_of(part) == "eigenvalue"):
+        yield matrices.OF_ALL_EIGENVALUES.at(A=matrix)
+        yield matrices.OF_POSITIVE_EIGENVALUES.at(A=matrix)
+        yield from (matrices.TRACE_OF_POWER.at(A=matrix, p=each) for each in exponents)
 
 
 @picks(matrices.TRACE_BOUND, "trace")

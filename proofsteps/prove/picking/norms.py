@@ -190,3 +190,11 @@ def _obtuse_angle(scene: Scene) -> Iterator[Instance]:
             if is_number(first) or scene.normal("norm"):
                 yield norms.SHORTENS.at(K=first.args[0], x=x, y=y)
             yield norms.SHORTENS_SQUARE.at(K=first.args[0], x=x, y=y)
+
+
+@picks(norms.SPARSE, "indicator")
+def _by_support(scene: Scene) -> Iterator[Instance]:
+    for count in scene.binders("sum"):
+        match count.body:
+            case Op("indicator", (Op("!=", (Op("entry", (vector, _)), _)),)):
+                yield norms.BY_SUPPORT.at(u=vector)

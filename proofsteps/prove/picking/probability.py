@@ -145,6 +145,18 @@ def _exchange(scene: Scene) -> Iterator[Instance]:
             yield probability.BEST_MEAN.at(I=best.domain, X=family(best)).averaged_as(atom.term)
 
 
+@picks(probability.MAXIMAL, "expectation")
+def _largest(scene: Scene) -> Iterator[Instance]:
+    for mean in scene.normal("expectation") if any(scene.ops("log")) else ():
+        if isinstance(best := mean.args[0], Binder) and best.kind in ("sup", "max"):
+            inner, best = opened(best, scene.scope.sure)
+            is_size = kind_of(best.body) == "abs"
+            value = children(best.body)[0] if is_size else best.body
+            if (proxy := variance_proxy(value, inner)) and best.var not in free_variables(proxy):
+                form = probability.MEAN_OF_LARGEST_SIZE if is_size else probability.MEAN_OF_LARGEST
+                yield form.at(I=best.domain, X=family(best, value), v=proxy).hard
+
+
 @picks(probability.UNION_BOUND, "indicator")
 def _union(scene: Scene) -> Iterator[Request]:
     written = (mean.args[0] for mean in scene.ops("expectation") if kind_of(mean.args[0]) == "indicator")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from proofsteps.language.build import ONE, add, div, mul, op
+from proofsteps.language.build import ONE, add, div, integer_range, mul, op
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.shapes import sort_of
 from proofsteps.language.sorts import Matrix
@@ -54,6 +54,13 @@ def _eigenvalue_signs(atom: Op, scope: Scope) -> Iterator[Term]:
         if scope.shows(op(order, 0, matrix)):
             yield op(relation, atom, 0)
             return
+
+
+@EIGENVALUES.bounds("eigenvalue")
+def _sign_at_a_place(atom: Op, scope: Scope) -> Iterator[Term]:
+    matrix, place = atom.args
+    if scope.shows(op("in", place, integer_range(1, shape(matrix)[0]))) and scope.shows(op("preceq", 0, matrix)):
+        yield op(">" if scope.shows(op("prec", 0, matrix)) else ">=", atom, 0)
 
 
 def _over_unit_vectors(scene: Scene, relations: tuple[str, ...]) -> Iterator[tuple[Binder, Scope, Term]]:

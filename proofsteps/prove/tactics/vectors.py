@@ -117,14 +117,14 @@ def _beside_entries(goal: Goal) -> Iterator[Sequence[Term]]:
     return _write_out(goal)
 
 
-@COORDINATES.tactic("pnorm", "ones", "diag", "inner", order=LAST)
+@COORDINATES.tactic("pnorm", "ones", "diag", "restricted", "hadamard", "inner", order=LAST)
 def _when_nothing_else_helps(goal: Goal) -> Iterator[Sequence[Term]]:
     is_simplex = any(kind_of(each.domain or ZERO) == "simplex" for each in goal.scope.context.declarations)
-    if is_simplex or goal.kinds & {"pnorm", "ones", "diag"}:
+    if is_simplex or goal.kinds & {"pnorm", "ones", "diag", "restricted", "hadamard"}:
         yield from _write_out(goal)
 
 
-@COORDINATES.tactic("matrix", "ones", "diag", "entry", order=LATE)
+@COORDINATES.tactic("matrix", "ones", "diag", "restricted", "hadamard", "entry", order=LATE)
 def _entry_by_entry(goal: Goal) -> Iterator[Sequence[Term]]:
     if goal.is_scalar or not goal.array_gap:
         return

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from proofsteps.language import sorts
 from proofsteps.language.build import REALS, op
 from proofsteps.language.context import Context, Declaration, Definition
+from proofsteps.language.derived import spelt_out
 from proofsteps.language.shapes import sort_of
 from proofsteps.language.sorts import INTEGER, REAL, Function, Sort
 from proofsteps.language.source import InputError, Span
 from proofsteps.language.terms import Binder, Op, Term, Var, located
-from proofsteps.language.variables import free_variables
+from proofsteps.language.variables import free_variables, subterms
 from proofsteps.read.directives.assume import assumed, quantified_pieces
 from proofsteps.read.directives.heads import Head, head_of, variable_of
 from proofsteps.read.directives.mathematics import Stated, require_well_formed, stated
@@ -63,6 +64,8 @@ def defined(define: Define, context: Context) -> Context:
     command = define.command
     declared = variable_of(define.head.key, context)
     found = _read(define, context, declared)
+    if unit := _imaginary_unit(found, context):
+        return defined(define, context.declaring(Declaration(unit, is_complex=True, span=command.span)))
     counters, parameters, written, indices, body = _parts(define, found)
     is_recursive = written in free_variables(body)
     if is_recursive and not indices:
@@ -80,6 +83,15 @@ def defined(define: Define, context: Context) -> Context:
     if define.limit and not _is_idle_limit(define):
         return _as_hypothesis(define, context)
     return replace(context, definitions=(*context.definitions, definition))
+
+
+def _imaginary_unit(found: Stated, context: Context) -> Var | None:
+    """An undeclared i, among complex names or in an exponent with π."""
+    unit = Var("i", REAL)
+    if all(each.var != unit for each in found.undeclared):
+        return None
+    powers = (part for part in subterms(spelt_out(found.term)) if isinstance(part, Op) and part.kind == "exp")
+    return unit if context.complex_names or any({unit, op("pi")} <= set(subterms(each)) for each in powers) else None
 
 
 def value_of(define: Define, context: Context) -> tuple[tuple[Var, ...], tuple[Var, ...], Term]:

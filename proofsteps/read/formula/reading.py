@@ -23,7 +23,7 @@ from proofsteps.read.formula.syntax.grammar import Parser, is_dots
 from proofsteps.read.formula.syntax.grouping import grouped
 from proofsteps.read.formula.syntax.habits import Habits
 from proofsteps.read.formula.syntax.pieces import Pieces, UnknownNotationError, UnreadableError, span_over
-from proofsteps.read.formula.syntax.scope import Choices, Findings, Remarks, Scope, Use, is_draft, use_of
+from proofsteps.read.formula.syntax.scope import Choices, Findings, Remarks, Scope, Use, is_draft, known_sort, use_of
 from proofsteps.read.formula.syntax.survey import Survey
 from proofsteps.read.formula.syntax.transposes import with_marks_transposing, with_transposes
 from proofsteps.read.formula.syntax.undefined import with_undefined_names
@@ -134,6 +134,8 @@ def read_rows(
             terms = [each.term for each in readings if each.term is not None]
         if any(map(is_draft, terms)):
             _learn_sorts(findings, _sorts_in(scope, [*terms, *_comparisons(readings, links)], usual_size))
+        elif findings.has_ventured and not findings.is_wary and _are_at_odds(readings, links):
+            findings.is_wary = True
         elif not _learn_scopes(findings, readings, terms, ranged, context):
             break
     readings = _with_twins_tied(scope, [_settled(each) for each in readings])
@@ -202,6 +204,10 @@ def _comparisons(readings: Sequence[Reading], links: Mapping[tuple[int, int], st
     return [
         Op(kinds[relation], (left, right)) for left, right, relation in pairs if left and right and relation in kinds
     ]
+
+
+def _are_at_odds(readings: Sequence[Reading], links: Mapping[tuple[int, int], str]) -> bool:
+    return not all(map(known_sort, (*(each.term for each in readings if each.term), *_comparisons(readings, links))))
 
 
 def _sorts_in(scope: Scope, drafts: Sequence[Term], usual_size: Term | None) -> dict[Use, Sort]:

@@ -19,6 +19,7 @@ from proofsteps.refute.numbers.reals import (
     decide,
     holds,
     maximum,
+    minimum,
     sign,
 )
 
@@ -98,6 +99,12 @@ def inverse(matrix: Value) -> Value:
         raise UnsureError from None
 
 
+def rank(matrix: Value) -> Number:
+    if type(matrix) is not fmpq_mat:
+        raise UnsureError
+    return fmpq(matrix.rank())
+
+
 def matrix_power(matrix: Value, exponent: int) -> Value:
     if exponent < 0:
         matrix, exponent = inverse(matrix), -exponent
@@ -145,32 +152,54 @@ def is_positive(matrix: Value, *, strictly: bool) -> bool:
     return all(decide(">" if strictly else ">=", each, ZERO) for each in coefficients)
 
 
-def largest_eigenvalue(matrix: Value, *, exactly: bool = False) -> Number:
-    """Of a symmetric matrix."""
+def eigenvalue(matrix: Value, place: int = 1, *, exactly: bool = False) -> Number:
+    """Of a symmetric matrix, with the largest first."""
     if matrix.nrows() == 1:
         return matrix[0, 0]
     if matrix.nrows() == 2:
-        gap = column([(matrix[0, 0] - matrix[1, 1]) / 2, matrix[0, 1]])
-        return trace(matrix) / 2 + sqrt(squared_length(gap), exactly=exactly)
+        gap = sqrt(squared_length(column([(matrix[0, 0] - matrix[1, 1]) / 2, matrix[0, 1]])), exactly=exactly)
+        return trace(matrix) / 2 + (gap if place == 1 else -gap)
     if type(matrix) is arb_mat:
         # By Weyl's inequality the error is at most the norm of the distance to a symmetric rational matrix.
         side = matrix.nrows()
         near = fmpq_mat(side, side, [checked(entry).mid().fmpq() for entry in matrix.entries()])
         near = (near + near.transpose()) / 2
         error = sqrt(squared_length(matrix - near))
-        return ball(largest_eigenvalue(near)) + arb(0, ball(error).upper())
-    largest = None
-    for factor, _ in matrix.charpoly().factor()[1]:
+        return ball(eigenvalue(near, place)) + arb(0, ball(error).upper())
+    largest: list[Number] = []
+    for factor, times in matrix.charpoly().factor()[1]:
         roots = [-factor[0] / factor[1]] if factor.degree() == 1 else [root.real for root, _ in factor.complex_roots()]
-        for root in roots:
-            largest = root if largest is None else maximum(largest, root)
-    return largest
+        for root in roots * times:
+            largest = _inserted(root, largest)[:place]
+    return largest[-1]
+
+
+def _inserted(number: Number, falling: Sequence[Number]) -> list[Number]:
+    """By maxima and minima, which need no two enclosures to be apart."""
+    found = []
+    for each in falling:
+        found.append(maximum(each, number))
+        number = minimum(each, number)
+    return [*found, number]
+
+
+def kronecker(left: Value, right: Value) -> Value:
+    if not isinstance(left, ARRAYS) or not isinstance(right, ARRAYS):
+        return scaled(right, left) if isinstance(left, ARRAYS) else scaled(left, right)
+    require_small(rows := left.nrows() * right.nrows(), columns := left.ncols() * right.ncols())
+    return array(
+        rows, columns, [a * b for one in left.tolist() for other in right.tolist() for a in one for b in other]
+    )
+
+
+def hadamard(left: Value, right: Value) -> Value:
+    return like(left, [a * b for a, b in zip(entries_of(left), entries_of(right), strict=True)])
 
 
 def squared_operator_norm(value: Value, *, exactly: bool = False) -> Number:
     if not isinstance(value, ARRAYS) or 1 in (value.nrows(), value.ncols()):
         return squared_length(value)
-    return maximum(largest_eigenvalue(value.transpose() * value, exactly=exactly), ZERO)
+    return maximum(eigenvalue(value.transpose() * value, exactly=exactly), ZERO)
 
 
 def unit_vector(parameters: Sequence[Number]) -> list[Number]:

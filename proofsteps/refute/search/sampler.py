@@ -26,6 +26,7 @@ from proofsteps.refute.search.proposals import proposals
 from proofsteps.refute.search.sampling import Sampling, Tie
 from proofsteps.refute.search.shrinking import shrunk
 from proofsteps.refute.search.styles import LEVELS, Style
+from proofsteps.refute.search.tails import bounds_a_chance, heavy_tails
 from proofsteps.refute.search.ties import tie_of
 from proofsteps.refute.search.variety import stuck_names, tame_sequences
 from proofsteps.refute.worlds.factory import Given, WorldFactory
@@ -104,6 +105,7 @@ class Search:
             self.draw(self.small_styles(), _QUICK_WORLDS, _QUICK_WORK * (1 if effort == "quick" else 5))
         else:
             self.draw(self.varied_styles(), _DEEP_WORLDS, _DEEP_WORK)
+            self.lean_on_tails()
             self.climb()
             self.ask_z3()
             self.factory.limit = MOST_WORK
@@ -226,6 +228,14 @@ class Search:
     @property
     def is_complete(self) -> bool:
         return self.is_only_world or self.repeats > _MOST_REPEATS
+
+    def lean_on_tails(self) -> None:
+        if self.failure or self.is_complete or not bounds_a_chance(self.problem):
+            return
+        deadline = self.factory.spent + _DEEP_WORK
+        for trial in islice(heavy_tails(self.harness, self.rng), _DEEP_WORLDS // 2):
+            if self.record(trial) or self.factory.spent > deadline:
+                return
 
     def ask_z3(self) -> None:
         for given in () if self.failure else proposals(self.problem, needs_a_world=not self.seen):

@@ -204,7 +204,19 @@ def _closed_by_density(mean: Binder, scope: Scope) -> Term | None:
         centred = instance(written, add(written.var, children(mean.domain)[0]))
         written = Binder("integral", written.var, written.domain, centred)
     value = scope.simplified(_within_event(written, scope))
-    return None if any(isinstance(part, Binder) for part in subterms(value)) else value
+    left = [part for part in subterms(value) if isinstance(part, Binder)]
+    is_short = kind_of(mean.domain) == "geometric" and all(scope.is_finite_set(each.domain) for each in left)
+    return value if is_short or not left else None
+
+
+def _without_ties(event: Term, index: Var, scope: Scope) -> Term:
+    """Among whole numbers, k < n is k + 1 ≤ n."""
+    match event:
+        case Op("<", (low, high)) if high == index and scope.is_integer(low):
+            return op("<=", add(low, 1), high)
+        case Op("<", (low, high)) if low == index and scope.is_integer(high):
+            return op("<=", low, sub(high, 1))
+    return event
 
 
 def _within_event(total: Term, scope: Scope) -> Term:
@@ -214,6 +226,7 @@ def _within_event(total: Term, scope: Scope) -> Term:
     index, first = total.var, children(total.domain)[0]
     for indicator in (part for part in open_subterms(total.body) if kind_of(part) == "indicator"):
         event = children(indicator)[0]
+        event = _without_ties(event, index, scope)
         count = next((side for side in children(event) if index not in free_variables(side)), None)
         if kind_of(event) not in ("=", "<=") or index not in children(event) or count is None:
             continue

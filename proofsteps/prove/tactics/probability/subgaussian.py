@@ -1,6 +1,9 @@
-"""Which variables are sub-Gaussian: sums of independent terms that are bounded, normal, binomial or declared so."""
+"""Which variables are sub-Gaussian: sums of independent terms that are bounded, normal, binomial or declared so.
 
-from proofsteps.language.build import ONE, add, conjunction, div, mul, neg, op, power, sub
+And martingales with bounded increments.
+"""
+
+from proofsteps.language.build import ONE, ZERO, add, conjunction, div, mul, neg, op, power, sub
 from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import children, instance, subterms
 from proofsteps.prove.algebra.polynomials import Poly, monomial_term
@@ -33,7 +36,8 @@ def _proxy_of_part(part: Term, scope: Scope) -> Term | None:
         if scope.is_random(part.domain) or not scope.is_finite_set(part.domain):
             return None
         if not independent_family(lambda index: instance(part, index), inner, part.domain):
-            return None
+            proxy = _proxy_of_increment(body, inner)
+            return proxy and Binder("sum", inner.variable, part.domain, proxy)
         proxy = _proxy_of_sum(inner.normal(body), inner)
         return proxy and Binder("sum", inner.variable, part.domain, proxy)
     if (size := declared_size(part, scope)) is not None:
@@ -45,6 +49,20 @@ def _proxy_of_part(part: Term, scope: Scope) -> Term | None:
         return div(law.args[0], 4)
     ends = ends_of(part, scope)
     return ends and div(power(sub(ends[1], ends[0]), 2), 4)
+
+
+def _proxy_of_increment(term: Term, scope: Scope) -> Term | None:
+    """Azuma's: a bounded entry, of which the mean given the earlier ones is 0, times a fixed weight."""
+    match list(scope.normal(term).collected(lambda atom: scope.is_random(atom.term)).items()):
+        case [(monomial, scale)] if kind_of(entry := monomial_term(monomial)) == "at":
+            sequence, *indices = children(entry)
+            if indices != [scope.variable] or not scope.shows(op(">=", scope.variable, 1)):
+                return None
+            ends = ends_of(entry, scope)
+            mean = op("expectation_given", entry, op("slice", sequence, 1, sub(scope.variable, 1)))
+            if ends and scope.equal(mean, ZERO):
+                return div(power(mul(scale.term, sub(ends[1], ends[0])), 2), 4)
+    return None
 
 
 def declared_size(part: Term, scope: Scope) -> Term | None:

@@ -10,7 +10,7 @@ from proofsteps.language.source import Span
 from proofsteps.read.document import signs
 from proofsteps.read.document.display import words
 from proofsteps.read.document.display.both_signs import with_roots_listed
-from proofsteps.read.document.display.clauses import Clause, Row, is_lone_name
+from proofsteps.read.document.display.clauses import Clause, Row, is_built, is_lone_name
 from proofsteps.read.document.display.inferences import Standing, Stated, standings
 from proofsteps.read.document.display.layout import Note, plain, tidy, without_layout
 from proofsteps.read.document.display.links import across_dots, link_at, with_remark
@@ -276,6 +276,14 @@ class _Splitter:
         return tuple(tokens)
 
     def _finish(self, draft: _Draft, standing: Standing) -> None:
+        if not draft.links and standing.inference.premises and (joined := _in_a_bracket(draft.sides[0])):
+            left, sign, right = joined
+            both = _side(left, sign.span), _side(right, sign.span)
+            chain = TokenChain(
+                both, (link_at((sign,), ()),), draft.joined_by, no_claim=standing.no_claim, inference=standing.inference
+            )
+            self._result.chains.append(chain)
+            return
         if not draft.links:
             if draft.sides[0]:
                 self._result.lone = _side(draft.sides[0], draft.sides[0][0].span)
@@ -284,7 +292,8 @@ class _Splitter:
         self._result.lone = None
         if all(link.relation in signs.ASIDES for link in draft.links):
             self._result.asides.append(without_layout(self._tokens[draft.start : draft.end]))
-            is_solution = standing.inference.premises and [link.relation for link in draft.links] == [r"\in"]
+            is_member = [link.relation for link in draft.links] == [r"\in"]
+            is_solution = is_member and (standing.inference.premises or _is_range_of_a_formula(draft))
             if not (is_solution or _is_law_of_sets(draft)):
                 return
         places = [draft.links[0].span, *(link.span for link in draft.links)]
@@ -299,11 +308,31 @@ class _Splitter:
         self._result.chains.append(with_roots_listed(chain))
 
 
+def _is_range_of_a_formula(draft: _Draft) -> bool:
+    r"""`x^2/(1 + x^2) \in [0, 1)` is a claim. `x \in [0, 1)` only says what x is."""
+    left, right = map(texts, draft.sides)
+    is_formula = not {"+", "-", "/", r"\frac"}.isdisjoint(takewhile(lambda each: each != "_", left))
+    is_interval = any(each in "([" for each in right[:2]) and right.count(",") == 1
+    return is_formula and is_interval and "," not in left and draft.opens_row
+
+
 def _is_law_of_sets(draft: _Draft) -> bool:
     r"""An inclusion of what is made of sets is a claim. `K \subseteq \mathbb{R}^d` only says what K is."""
     written = {text for side in draft.sides for text in texts(side)}
     is_inclusion = all(link.relation in (r"\subseteq", r"\supseteq") for link in draft.links)
-    return is_inclusion and all(draft.sides) and not written.isdisjoint((r"\cup", r"\cap", r"\setminus"))
+    is_made = not written.isdisjoint((r"\cup", r"\cap", r"\setminus")) or is_built(draft.sides[0])
+    return is_inclusion and all(draft.sides) and is_made
+
+
+def _in_a_bracket(tokens: Sequence[Token]) -> tuple[Tokens, Token, Tokens] | None:
+    r"""The two statements and the connective of `(x > 0 \land y > 0)`."""
+    inside = tuple(token for token in tokens if not token.text.lower().startswith((r"\big", r"\left", r"\right")))
+    place = next((place for place, token in enumerate(inside) if token.text in words.LOGICAL), 0)
+    if not place or texts((inside[0], inside[-1])) != ("(", ")"):
+        return None
+    left, right = inside[1:place], inside[place + 1 : -1]
+    is_stated = all(not signs.RELATIONS.isdisjoint(texts(each)) for each in (left, right))
+    return (left, inside[place], right) if is_stated and texts(left).count("(") == texts(left).count(")") else None
 
 
 def _with_conditions(link: Link, conditions: Sequence[Tokens]) -> Link:

@@ -262,3 +262,9 @@ def is_lone_name(tokens: Sequence[Token]) -> bool:
         and spelled[0].lstrip("\\").isalpha()
         and (len(spelled) == 1 or (spelled[1] == "_" and len(spelled) < 8))
     )
+
+
+def is_built(tokens: Sequence[Token]) -> bool:
+    r"""Whether the tokens start a set such as `\{x \in \mathbb{R} : x^2 < 4\}`."""
+    spelled = texts(tokens)
+    return r"\{" in spelled[:2] and not {":", r"\mid", "|"}.isdisjoint(spelled) and r"\in" in spelled[:5]

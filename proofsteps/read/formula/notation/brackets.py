@@ -11,6 +11,7 @@ from proofsteps.language.variables import free_variables, fresh
 from proofsteps.read.formula.notation.calls import applied
 from proofsteps.read.formula.notation.dots import listed
 from proofsteps.read.formula.notation.scripts import is_transposing
+from proofsteps.read.formula.notation.spectra import matrix_norm
 from proofsteps.read.formula.syntax.bars import split_at_bar
 from proofsteps.read.formula.syntax.decoration import bare_letter, is_capital
 from proofsteps.read.formula.syntax.grammar import Parser
@@ -156,6 +157,8 @@ def _named_norm(parser: Parser, value: Term, name: Pieces, span: Span) -> Term:
         return Op(_NORM_NAMES[word], (value,), span)
     if _is_hilbert_space(parser, name):
         return Op("norm", (value,), span)
+    if of_matrix := matrix_norm(parser, value, word, span):
+        return of_matrix
     is_infinite = word == r"\infty"
     if not is_infinite and (
         is_label(name) or find(name, (",", r"\to")) is not None or name[0].text.startswith(r"\mathcal")

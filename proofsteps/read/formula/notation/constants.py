@@ -1,4 +1,4 @@
-"""Names that mean something unless they are declared: e, π, the identity, projections, eigenvalues, big O."""
+"""Names that mean something unless they are declared: e, π, the identity, projections, big O."""
 
 from proofsteps.language.sorts import INTEGER, Matrix, SetOf, Vector
 from proofsteps.language.terms import Op, Term, located
@@ -6,11 +6,10 @@ from proofsteps.read.formula.notation.calls import is_call_bracket
 from proofsteps.read.formula.notation.scripts import is_transposing
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.pieces import Cursor, UnknownNotationError, find, spelt, split
-from proofsteps.read.formula.syntax.scope import is_draft, known_sort
+from proofsteps.read.formula.syntax.scope import is_draft
 from proofsteps.read.formula.syntax.written_names import written_name
 
 _ROUNDS = ("0", "k", "k+1", "k-1")  # e^{(k)} is an error in round k, and no power
-_EXTREMES = {r"\min": "eigenvalue_min", "min": "eigenvalue_min", r"\max": "eigenvalue_max", "max": "eigenvalue_max"}
 
 
 def _is_bare(parser: Parser, cursor: Cursor) -> bool:
@@ -88,18 +87,6 @@ def read_projection(parser: Parser, cursor: Cursor) -> Term | None:
     return Op(
         "project", (parser.set(script, sign.span), parser.term(cursor.peek(-1).inside, sign.span)), cursor.since(start)
     )
-
-
-def read_eigenvalue(parser: Parser, cursor: Cursor) -> Term | None:
-    kind = _EXTREMES.get(spelt(cursor.peek(1).argument())) if cursor.peek(1).text == "_" else None
-    if kind is None or not is_call_bracket(cursor.peek(2)):
-        return None
-    start = cursor.place
-    matrix = parser.term(cursor.peek(2).inside, cursor.peek().span)
-    if not is_draft(matrix) and not isinstance(known_sort(matrix), Matrix):
-        return None
-    cursor.place += 3
-    return Op(kind, (matrix,), cursor.since(start))
 
 
 def read_gamma(parser: Parser, cursor: Cursor) -> Term | None:

@@ -31,6 +31,7 @@ from proofsteps.read.formula.notation.ranges import built_set
 from proofsteps.read.formula.notation.references import is_function_name, operator_word, read_name, word_length
 from proofsteps.read.formula.notation.scripts import postfix
 from proofsteps.read.formula.notation.sets import read_set
+from proofsteps.read.formula.notation.spectra import read_rank, read_spectral
 from proofsteps.read.formula.notation.statements import read_event, read_row
 from proofsteps.read.formula.syntax.extents import closed_end, is_loose
 from proofsteps.read.formula.syntax.grammar import DOTS, Notation, Parser
@@ -104,7 +105,7 @@ _RULES: dict[str, _Rule] = {
     **dict.fromkeys(EXPECTATION_SIGNS, probability.read_expectation),
     **dict.fromkeys((*probability.PROBABILITY_SIGNS, r"\Pr"), probability.read_probability),
     **dict.fromkeys((r"\Var", r"\Cov", r"\mathbb{V}"), variances.read_variance),
-    **dict.fromkeys((r"\KL", "D", "H"), information.read_divergence),
+    **dict.fromkeys((r"\KL", "D", "H", "h"), information.read_divergence),
     **dict.fromkeys(("1", r"\chi", *information.SURE_INDICATORS), information.read_indicator),
     **dict.fromkeys(
         ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}", r"\mathbf{1}"), _identity_or_indicator
@@ -119,7 +120,8 @@ _RULES: dict[str, _Rule] = {
     **dict.fromkeys(("d", r"\mathrm{d}"), _differential),
     r"\Pi": _projection_or_product,
     "P": _probability_or_projection,
-    r"\lambda": constants.read_eigenvalue,
+    **dict.fromkeys((r"\lambda", r"\sigma"), read_spectral),
+    **dict.fromkeys((r"\mathrm{rank}", r"\rank"), read_rank),
     r"\Gamma": constants.read_gamma,
     **dict.fromkeys(("B", r"\mathrm{B}"), constants.read_beta),
     r"\frac": _fraction,

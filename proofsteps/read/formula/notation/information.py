@@ -1,14 +1,18 @@
 """Indicators, entropies and divergences."""
 
+from collections.abc import Sequence
+
 from proofsteps.language import sorts
 from proofsteps.language.build import op
+from proofsteps.language.information import divergence, entropy
 from proofsteps.language.sorts import TRUTH, SetOf, Vector
 from proofsteps.language.terms import Op, Term
+from proofsteps.read.formula.notation.laws import is_named_law, named_law
 from proofsteps.read.formula.notation.probability import BRACKETS, EVENT_SIGNS
 from proofsteps.read.formula.syntax.bars import split_at_bar
 from proofsteps.read.formula.syntax.grammar import Parser
-from proofsteps.read.formula.syntax.pieces import Cursor, find, spelt, split
-from proofsteps.read.formula.syntax.scope import known_sort
+from proofsteps.read.formula.syntax.pieces import Cursor, Pieces, UnknownNotationError, find, spelt, split
+from proofsteps.read.formula.syntax.scope import is_draft, known_sort
 
 SURE_INDICATORS = (
     r"\mathbf{1}",
@@ -52,17 +56,22 @@ def read_indicator(parser: Parser, cursor: Cursor) -> Term | None:
 
 
 def read_divergence(parser: Parser, cursor: Cursor) -> Term | None:
-    """KL(p || q) and H(p) of probability vectors. Of anything else they are unknown functions."""
+    """KL(p || q) and H(p) of probability vectors and named laws. Of anything else they are unknown functions."""
     sign, script = cursor.peek(), cursor.peek(1).argument() if cursor.peek(1).text == "_" else None
     bracket = cursor.peek(1 if script is None else 2)
     is_plain = sign.text == r"\KL" or (script is not None and spelt(script) in ("KL", r"\KL", r"\mathrm{kl}"))
     if not bracket.is_bracket("(", "[") or not (is_plain or (script is None and not parser.scope.knows(sign.text))):
         return None
     parts = split_at_bar(bracket.inside) or split(bracket.inside, (",", ";"))
-    kind = "entropy" if sign.text == "H" else "kl"
+    kind = "entropy" if sign.text in ("H", "h") else "kl"
     if len(parts) != (1 if kind == "entropy" else 2) or (
         sign.text == "D" and not is_plain and not split_at_bar(bracket.inside)
     ):
+        return None
+    if laws := _laws(parser, kind, parts):
+        cursor.place += (taken := 2 if script is None else 3)
+        return Op(kind, laws, cursor.since(cursor.place - taken))
+    if sign.text == "h":
         return None
     variables = [
         parser.scope.lookup(part[0].text) or parser.scope.declared(part[0].text, indexed=True) if part else None
@@ -81,3 +90,24 @@ def read_divergence(parser: Parser, cursor: Cursor) -> Term | None:
     return Op(
         "apply", (parser.scope.guess(r"\mathrm{KL}", sign.span, shape="divergence"), *arguments), cursor.since(start)
     )
+
+
+def _laws(parser: Parser, kind: str, parts: Sequence[Pieces]) -> tuple[Term, ...]:
+    """Those that are written out, or the one that a directive gives to the X of H(X)."""
+    scope = parser.scope
+    declared = scope.context.declared.get(var) if (var := scope.lookup(spelt(parts[0]))) else None
+    if kind == "entropy" and declared and declared.randomness and not declared.guess:
+        found = [declared.randomness.law]
+    elif all(len(part) > 1 and is_named_law(part) and not scope.knows(part[0].text) for part in parts):
+        try:
+            found = [named_law(parser, part) for part in parts]
+        except UnknownNotationError:
+            return ()
+    else:
+        return ()
+    if kind == "kl" and all(found) and any(map(is_draft, drafts := tuple(filter(None, found)))):
+        return drafts if len({each.kind for each in drafts if isinstance(each, Op)}) == 1 else ()
+    laws = tuple(each for each in found if each and known_sort(each) and not scope.context.is_random(each))
+    if len(laws) < len(parts) or not known_sort(Op(kind, laws)):
+        return ()
+    return laws if (entropy(*laws) if kind == "entropy" else divergence(*laws)) else ()

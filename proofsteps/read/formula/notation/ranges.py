@@ -15,6 +15,7 @@ from proofsteps.language.build import (
     conjunction,
     integer_range,
     interval,
+    num,
     op,
     sub,
 )
@@ -162,6 +163,11 @@ def _tuple_variable(parser: Parser, target: Target, domain: Term | None, sort: S
     scope, span = parser.scope, target.pieces[0].span
     parts = split(target.pieces[0].inside, (",",))
     names = [written_name(Cursor(part, span)).labelled for part in parts]
+    if sort == sorts.Vector(num(len(parts))):
+        members = [Var(name) for name in names]
+        return _Variable(
+            target, Var(target.key, sort, span=span), domain, tuple(map(Bound, names, members)), op("tuple", *members)
+        )
     is_known = isinstance(sort, sorts.Tuple) and len(sort.parts) == len(parts)
     if sort and not is_known:
         raise UnknownNotationError(f"`{shown(target.pieces)}` does not fit the members of its range", span)
@@ -325,7 +331,8 @@ def _closed(parser: Parser, kind: str, variable: _Variable, body: Term, span: Sp
     if written and (is_draft(var) or is_draft(written)):
         body = op("linked", var, written, body)
     elif isinstance(written, Op) and written.kind == "tuple":
-        parts: dict[Var, Term] = {bound.var: op("part", var, place) for place, bound in enumerate(variable.names, 1)}
+        picks = "entry" if isinstance(var.sort, sorts.Vector) else "part"
+        parts: dict[Var, Term] = {bound.var: op(picks, var, place) for place, bound in enumerate(variable.names, 1)}
         body, condition = substitute(body, parts), condition and substitute(condition, parts)
     elif isinstance(written, Op):
         body = with_entry(body, written, var, everywhere=False)

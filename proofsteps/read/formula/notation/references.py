@@ -11,7 +11,7 @@ from proofsteps.language.sorts import REAL, Function, History, Matrix, Scalar, T
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Op, Term, Var, located
 from proofsteps.read.formula.notation.calls import applied, call_shape, is_call_bracket
-from proofsteps.read.formula.notation.scripts import is_transposing, raised
+from proofsteps.read.formula.notation.scripts import is_transposing, on_places, raised
 from proofsteps.read.formula.syntax.decoration import bare_letter
 from proofsteps.read.formula.syntax.extents import is_operand
 from proofsteps.read.formula.syntax.grammar import Parser
@@ -299,6 +299,8 @@ def _known(parser: Parser, written: WrittenName, bracket: Piece | None) -> tuple
         return Op("item", (var, parser.term(subscript, span)), span), ()
     if bound and not bound.by_entries and subscript[0].text in ("k", "t") and not scope.binder_of(subscript[0].text):
         return None  # the last iterate, beside the point that is chosen near it
+    if restricted := on_places(parser, var, subscript, span):
+        return restricted, ()
     count = {Vector: 1, Matrix: 2}.get(type(var.sort))
     parts = index_parts(subscript, count)
     if count and any(

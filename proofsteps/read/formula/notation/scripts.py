@@ -1,20 +1,30 @@
 """What may follow a factor: a power, a transpose, a complement, an entry, a factorial."""
 
 from proofsteps.language import sorts
-from proofsteps.language.build import REALS, ZERO, div, neg, num
+from proofsteps.language.build import REALS, ZERO, div, integer_range, neg, num, op
 from proofsteps.language.messages.readings import Alternative, Guessed
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.printing import describe_sort
 from proofsteps.language.shapes import sort_of
-from proofsteps.language.sorts import REAL, TRUTH, Function, Matrix, Scalar, Vector
+from proofsteps.language.sorts import INTEGER, REAL, TRUTH, Function, Matrix, Scalar, SetOf, Vector
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Num, Op, Term, Var
-from proofsteps.language.variables import free_variables
+from proofsteps.language.variables import free_variables, fresh
 from proofsteps.read.formula.notation.calls import applied, is_call_bracket
 from proofsteps.read.formula.syntax.decoration import bare_letter, is_bold
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.opaque import refuse_opaque
-from proofsteps.read.formula.syntax.pieces import Cursor, Piece, UnknownNotationError, covering, find, shown, texts_of
+from proofsteps.read.formula.syntax.pieces import (
+    Cursor,
+    Piece,
+    Pieces,
+    UnknownNotationError,
+    covering,
+    find,
+    shown,
+    spelt,
+    texts_of,
+)
 from proofsteps.read.formula.syntax.scope import is_draft, known_sort
 from proofsteps.read.formula.syntax.written_names import index_parts, is_label
 
@@ -157,6 +167,8 @@ def _lowered(parser: Parser, base: Term, script: Piece) -> Term:
     subscript, sort = script.argument(), known_sort(base)
     if texts_of(subscript) == ("+",):
         return extreme("max", (base, ZERO), span)
+    if restricted := on_places(parser, base, subscript, span):
+        return restricted
     is_array = isinstance(sort, Vector | Matrix) or is_draft(base)
     if (
         is_label(subscript)
@@ -167,6 +179,21 @@ def _lowered(parser: Parser, base: Term, script: Piece) -> Term:
     parts = index_parts(subscript, {Vector: 1, Matrix: 2}.get(type(sort)))
     kind = "part" if isinstance(sort, sorts.Tuple) else "entry"
     return Op(kind, (base, *(parser.term(part, script.span) for part in parts)), span)
+
+
+def on_places(parser: Parser, vector: Term, subscript: Pieces, span: Span) -> Term | None:
+    """x_S, or x_{S^c}. It keeps its length: where the shorter vector is meant, the sorts show that."""
+    places = parser.scope.lookup(subscript[0].text) if subscript else None
+    if not places or places.sort != SetOf(INTEGER) or not isinstance(sort := known_sort(vector), Vector):
+        return None
+    is_rest = (
+        len(subscript) == 2 and subscript[1].text == "^" and spelt(subscript[1].argument()) in ("c", *_COMPLEMENTS)
+    )
+    if not (is_rest or len(subscript) == 1) or not parser.scope.ventures():
+        return None
+    place = fresh(Var("i", INTEGER), free_variables(sort.dimension))
+    rest = Binder("filter", place, integer_range(1, sort.dimension), op("not", op("in", place, places)))
+    return Op("restricted", (vector, rest if is_rest else places), span)
 
 
 def _primed(parser: Parser, base: Term, prime: Piece) -> Term:

@@ -309,6 +309,8 @@ _RULES: dict[str, Callable[..., Node]] = {
         c.common(*entries, like=scalar()), array(size(rows), size(columns))
     ),
     "entry": Constraints.entry,
+    **dict.fromkeys(("eigenvalue", "singular_value"), lambda c, _, place: _last(c.whole(place), scalar())),
+    "kl": lambda c, *laws: _last(c.common(*laws), scalar()),
     "bars": lambda c, value: _last(c.of(value), scalar()),
     "project": lambda c, onto, point: _last(c.member(point, onto), c.measured(point), c.of(point)),
     "at": Constraints.at,

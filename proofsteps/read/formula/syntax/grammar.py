@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from proofsteps.language.messages import Message
 from proofsteps.language.messages.readings import Alternative, Guessed
-from proofsteps.language.sorts import REAL, Scalar, Vector
+from proofsteps.language.sorts import REAL, Matrix, Scalar, Vector
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Num, Op, Term, located
 from proofsteps.read.formula.syntax.bars import EVALUATION, paired
@@ -48,6 +48,7 @@ _MOST_WORK = 20_000  # some brackets are read more than once, which nesting woul
 _MOST_FACTORS = 200
 _NEARBY = 40
 _MOST_ENDS = 3
+_OF_ARRAYS = {r"\odot": "hadamard", r"\otimes": "kronecker"}
 _MARKS = ("*", r"\dagger", r"\perp", "+", "-", r"\sharp", r"\flat", "H", r"\mathrm{H}", r"\mathsf{H}")
 
 
@@ -201,8 +202,8 @@ class Parser:
                     count = len(factors)
                     factors = self._times(cursor, factors, sign, before, None if stop else start)
                     operations += len(factors) <= count
-                elif entrywise := self._entrywise(cursor, factors):
-                    factors[-1] = entrywise
+                elif joined := self._of_arrays(cursor, factors):
+                    factors[-1] = joined
                 elif self._is_mixed_number(cursor, factors[-1]):
                     factors.append(Op("add", (factors.pop(), self.factor(cursor)), cursor.since(cursor.place - 2)))
                 else:
@@ -223,17 +224,22 @@ class Parser:
             cursor.place = end
             return self.opaque(row[place:end], error)
 
-    def _entrywise(self, cursor: Cursor, factors: list[Term]) -> Term | None:
-        r"""`u \odot v`, of two vectors with no other array beside them, is diag(u) v."""
-        start, (*scales, left) = cursor.place, factors
-        if cursor.peek().text != r"\odot" or not isinstance(sort := known_sort(left), Vector):
+    def _of_arrays(self, cursor: Cursor, factors: list[Term]) -> Term | None:
+        r"""`\odot` or `\otimes` between two arrays with no other beside them. Of vectors, the first is diag(u) v."""
+        start, sign, (*scales, left) = cursor.place, cursor.peek().text, factors
+        if sign not in _OF_ARRAYS or not isinstance(sort := known_sort(left), Vector | Matrix):
             return None
         said = self.scope.remarks.mark()
         cursor.take()
         right = self.factor(cursor)
-        is_last = cursor.peek().text in (*ENDS_PRODUCT, r"\odot")
-        if is_last and known_sort(right) == sort and all(isinstance(known_sort(each), Scalar) for each in scales):
-            return Op("mul", (Op("diag", (left,), left.span), right), cursor.since(start))
+        is_last = cursor.peek().text in (*ENDS_PRODUCT, sign)
+        if is_last and all(isinstance(known_sort(each), Scalar) for each in scales):
+            if sign == r"\odot" and known_sort(right) == sort and isinstance(sort, Vector):
+                return Op("mul", (Op("diag", (left,), left.span), right), cursor.since(start))
+            if isinstance(sort, Matrix) and isinstance(known_sort(right), Matrix) and self.scope.ventures():
+                return Op(
+                    _OF_ARRAYS[sign], (left, right), covering(left.span or cursor.since(start), cursor.since(start))
+                )
         cursor.place = start
         self.scope.remarks.undo(said)
         return None

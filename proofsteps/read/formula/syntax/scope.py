@@ -73,6 +73,8 @@ class Findings:
     vectors: set[str] = field(default_factory=set)  # undeclared names whose subscripts pick entries
     letters: dict[tuple[str, int], str] = field(default_factory=dict)  # the counter met first at an index of a sequence
     ranges: dict[str, Term] = field(default_factory=dict)  # the range that some binder gives to a letter
+    has_ventured: bool = False  # a sign with several uses was given the commonest
+    is_wary: bool = False  # that left the sorts at odds, so such signs stay unread
 
 
 class Met(NamedTuple):
@@ -189,6 +191,11 @@ class Scope:
 
     def is_unknown(self, var: Var) -> bool:
         return var in self.guessed or bool(var in self.context.declared and self.context.declared[var].guess)
+
+    def ventures(self) -> bool:
+        """Whether to give a sign the commonest of its uses, which is taken back unless all the sorts then fit."""
+        self.findings.has_ventured = True
+        return not self.findings.is_wary
 
     def doubt(self, reason: Message[Guessed], span: Span) -> None:
         self.remarks.doubts.append(Guess(reason, span))

@@ -77,9 +77,60 @@ def _eigenvalue(term: Op) -> Compiled:
     def run(world: World) -> Number:
         if not arrays.is_symmetric(matrix := inner(world)):
             raise UndefinedError("an extreme eigenvalue of a matrix that is not symmetric")
-        return direction * arrays.largest_eigenvalue(matrix * direction, exactly=world.exactly)
+        return direction * arrays.eigenvalue(matrix * direction, exactly=world.exactly)
 
     return run if is_array(term.args[0]) else inner
+
+
+@compiles(Op, "eigenvalue")
+def _eigenvalue_at(term: Op) -> Compiled:
+    inner, index = map(compiled, term.args)
+
+    def run(world: World) -> Number:
+        value, place = inner(world), whole(index(world))
+        matrix = value if isinstance(value, ARRAYS) else arrays.column([value])
+        if not 1 <= place <= matrix.nrows() or not arrays.is_symmetric(matrix):
+            raise UndefinedError("an eigenvalue beyond the last, or of a matrix that is not symmetric")
+        world.spend(matrix.nrows() ** 2)
+        return arrays.eigenvalue(matrix, place, exactly=world.exactly)
+
+    return run
+
+
+@compiles(Op, "rank")
+def _rank(term: Op) -> Compiled:
+    return applied(
+        lambda value: arrays.rank(value if isinstance(value, ARRAYS) else arrays.column([value])), *term.args
+    )
+
+
+@compiles(Op, "kronecker")
+def _kronecker(term: Op) -> Compiled:
+    left, right = map(compiled, term.args)
+
+    def run(world: World) -> Value:
+        world.spend(len(arrays.entries_of(found := arrays.kronecker(left(world), right(world)))))
+        return found
+
+    return run
+
+
+@compiles(Op, "hadamard")
+def _hadamard(term: Op) -> Compiled:
+    left, right = compiled_alike(term.args)
+    return lambda world: arrays.hadamard(left(world), right(world))
+
+
+@compiles(Op, "restricted")
+def _restricted(term: Op) -> Compiled:
+    vector, places = map(compiled, term.args)
+
+    def run(world: World) -> Value:
+        entries, kept = arrays.entries_of(vector(world)), places(world)
+        found = [each if kept.contains(ONE * place) else ZERO for place, each in enumerate(entries, 1)]
+        return arrays.column(found) if is_array(term) else found[0]
+
+    return run
 
 
 @compiles(Op, "identity", "ones")

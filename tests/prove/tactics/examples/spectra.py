@@ -8,6 +8,21 @@ EXAMPLES = (
         r"x^\top A x \le \lambda_{\max}(A) \|x\|^2",
         r"\|A x\| \le \lambda_{\max}(A) \|x\|",
     ),
+    Example(
+        "spectrum",
+        ANY + " symmetric",
+        r"\det A = \prod_{i=1}^d \lambda_i(A)",
+        r"\det A = \sum_{i=1}^d \lambda_i(A)",
+    ),
+    Example("rank", ANY, r"\mathrm{rank}(A B) \le \mathrm{rank}(B)", r"\mathrm{rank}(A B) \ge \mathrm{rank}(B)"),
+    Example("kronecker", ANY, r"\|A \otimes B\|_F = \|A\|_F \|B\|_F", r"\|A \otimes B\|_F = \|A B\|_F"),
+    Example("sparse-vector", ANY, r"\|x\|_1 \le \sqrt{\|x\|_0} \|x\|_2", r"\|x\|_2 \ge \sqrt{\|x\|_0} \|x\|_\infty"),
+    Example(
+        "maximal-inequality",
+        r"let n \in \mathbb{N}; let X_i \in \{-1, 1\} random; assume \mathbb{E}[X_i] = 0",
+        r"\mathbb{E}[\max_{1 \le i \le n} X_i] \le \sqrt{2 \log n}",
+        r"\mathbb{E}[\max_{1 \le i \le n} |X_i|] \le \sqrt{2 \log n}",
+    ),
     Example("operator-norm", ANY, r"\|A x\| \le \|A\| \|x\|", r"\|A x\| \ge \|A\| \|x\|"),
     Example(
         "eigenvalues",
