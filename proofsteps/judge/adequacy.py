@@ -23,6 +23,7 @@ from proofsteps.refute.search.sampling import Sampling
 _FEWEST_WORLDS = 6
 _MOST_CONDITIONS = 4
 _MOST_NAMES = 4
+_GIVEN_AN_EVENT = kinds_with(Is.GIVEN_AN_EVENT)
 
 
 def has_values(problem: Problem, sampling: Sampling) -> bool:
@@ -32,8 +33,14 @@ def has_values(problem: Problem, sampling: Sampling) -> bool:
     if not sampling.defined and (finite := _cut_off(problem)) != problem:
         return has_values(finite, sample(finite, seed=0, effort="middling"))
     if sampling.defined or sampling.undefined:
-        return bool(sampling.defined) and not sampling.is_edge
+        return bool(sampling.defined) and (not sampling.is_edge or _is_given_a_value(problem.claim))
     return all(prove_defined(side, problem) for side in (problem.left, problem.right))
+
+
+def _is_given_a_value(claim: Term) -> bool:
+    """The condition S = s is lost by the least move of either, and yet is meant to have a chance."""
+    conditions = (part.args[1] for part in subterms(claim) if isinstance(part, Op) and part.kind in _GIVEN_AN_EVENT)
+    return any(isinstance(part, Op) and part.kind == "=" for each in conditions for part in subterms(each))
 
 
 def _cut_off(problem: Problem) -> Problem:

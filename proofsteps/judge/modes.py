@@ -29,6 +29,8 @@ def in_its_mode(step: Step, plainly: Judgement, ask: Ask) -> Judgement | None:
         return None
     if isinstance(mode.meaning.claim, tuple):
         found = restated(mode, ask)
+        if mode.only_confirms:
+            return found if found and found.verdict in ("proved", "tested") else None
         says_more = plainly.verdict == "tested" or plainly.obstacle in ("ambiguous", "no world")
         return None if found and found.verdict == "unchecked" and says_more else found
     is_rate = isinstance(mode.meaning.claim, Rate)

@@ -79,12 +79,14 @@ class Mode:
     """A step is refuted only if its `rivals` are too. One that `is_partial` says more than its `meaning`.
 
     Where the `rivals_cover_guesses`, they are the likely alternatives to them, so that to fail in all is evidence.
+    One that `only_confirms` leaves the plain verdict as it is, unless the step holds in it.
     """
 
     meaning: Meaning
     rivals: tuple[Meaning, ...] = ()
     is_partial: bool = False
     rivals_cover_guesses: bool = False
+    only_confirms: bool = False
 
     def mapped(self, change: Callable[[Context], Context]) -> "Mode":
         meaning, *rivals = (each.mapped(change) for each in (self.meaning, *self.rivals))

@@ -85,7 +85,7 @@ def _is_harmless(name: str) -> bool:
         if depth < 0:
             return False
     rest = re.sub(r"\\([A-Za-z]+)", lambda command: "" if command[1] in _KNOWN else "\\", name)
-    return depth == 0 and "^^" not in name and re.fullmatch(r"[\w{}^'*(),+\- ]*", rest) is not None
+    return depth == 0 and "^^" not in name and re.fullmatch(r"[\w{}^'*(),|+\- ]*", rest) is not None
 
 
 @lru_cache(maxsize=4096)

@@ -9,6 +9,7 @@ from proofsteps.context.modes import (
     blocks,
     complex_numbers,
     congruences,
+    densities,
     differential_equations,
     matrix_orders,
     observations,
@@ -16,6 +17,7 @@ from proofsteps.context.modes import (
     proportions,
     sets,
     solutions,
+    sufficient,
     wording,
 )
 from proofsteps.context.modes.antiderivatives import with_antiderivatives
@@ -39,7 +41,7 @@ from proofsteps.read.document.tokens import texts, tokenize
 from proofsteps.read.formula import rates
 from proofsteps.read.formula.reading import read_together
 
-_BY_TERMS = (blocks, differential_equations, observations)
+_BY_TERMS = (densities, blocks, differential_equations, observations)
 _BY_SIGN = (approximations, congruences, matrix_orders, pairs, proportions, sets, solutions)
 
 
@@ -50,7 +52,7 @@ def with_modes(
     steps = with_antiderivatives(steps, row)
     by_terms = (*(each.modes(steps) for each in _BY_TERMS), complex_numbers.modes(steps, around))
     modes = chained(*by_terms, *(each.modes(row) for each in _BY_SIGN))
-    restated = {place: mode for place, mode in modes if mode}
+    restated = dict(sufficient.modes(steps, row)) | {place: mode for place, mode in modes if mode}
     steps = [replace(step, mode=mode) if (mode := restated.get(place)) else step for place, step in enumerate(steps)]
     steps = list(map(with_roots, steps))
     beside = [wording.words_of(each) for link in chain.links for each in link.conditions]

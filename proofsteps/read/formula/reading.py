@@ -23,6 +23,7 @@ from proofsteps.read.formula.syntax.grammar import Parser, is_dots
 from proofsteps.read.formula.syntax.grouping import grouped
 from proofsteps.read.formula.syntax.habits import Habits
 from proofsteps.read.formula.syntax.pieces import Pieces, UnknownNotationError, UnreadableError, span_over
+from proofsteps.read.formula.syntax.pointwise import with_points_put_in
 from proofsteps.read.formula.syntax.scope import Choices, Findings, Remarks, Scope, Use, is_draft, known_sort, use_of
 from proofsteps.read.formula.syntax.survey import Survey
 from proofsteps.read.formula.syntax.transposes import with_marks_transposing, with_transposes
@@ -118,6 +119,8 @@ def read_rows(
         mends: list[Callable[[Pieces], Pieces]] = [with_undefined_names] * allows_opaque
         mends += [with_transposes] * habits.transposes_with_prime
         mends += [partial(with_marks_transposing, mark=mark) for mark in habits.transposing_marks]
+        written = Survey((row for row, _ in rows if not isinstance(row, UnreadableError)), habits)
+        mends += [partial(with_points_put_in, is_function=written.is_function)]
         for mend in mends:
             rows = [(row if isinstance(row, UnreadableError) else mend(row), reader) for row, reader in rows]
     survey = Survey((row for row, _ in rows if not isinstance(row, UnreadableError)), habits)

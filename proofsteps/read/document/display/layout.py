@@ -8,7 +8,7 @@ from typing import Literal
 from proofsteps.read.document import limits
 from proofsteps.read.document import typesetting as known
 from proofsteps.read.document.display.overlays import on_slides
-from proofsteps.read.document.signs import GAP, OPERATORS, ROW_BREAK, commands
+from proofsteps.read.document.signs import CLOSERS, GAP, OPENERS, OPERATORS, ROW_BREAK, commands
 from proofsteps.read.document.tokens import DIRECTIVE_START, Token, Tokens, refusal, texts
 
 _ANNOTATIONS = commands("label tag eqno leqno intertext shortintertext")
@@ -280,10 +280,21 @@ class _Tidier:
         return after
 
     def switch(self, place: int, end: int) -> int:
-        stop = next((at for at in range(place, end) if self._texts[at] in ("&", ROW_BREAK, *known.SIGNS)), end)
+        r"""Whoever writes `\bf{x}` means the x alone, and nobody means a font to go past the bracket that holds it."""
         self._emit(self.tokens[place].respelled(known.SWITCHES[self._texts[place]]))
-        self._braced(place + 1, stop, place)
-        return stop
+        start, stop, after = self._argument(place + 1, end)
+        if start == place + 1:
+            stop = after = self._end_of_switch(start, end)
+        self._braced(start, stop, place)
+        return after
+
+    def _end_of_switch(self, start: int, end: int) -> int:
+        depth = 0
+        for place in range(start, end):
+            depth += (self._texts[place] in OPENERS) - (self._texts[place] in CLOSERS)
+            if depth < 0 or self._texts[place] in ("&", ROW_BREAK, *known.SIGNS):
+                return place - (depth < 0 and self._texts[place - 1].startswith((r"\right", r"\big", r"\Big")))
+        return end
 
     def text(self, place: int, end: int) -> int:
         name = self._texts[place]

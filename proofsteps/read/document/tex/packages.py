@@ -10,6 +10,9 @@ PREDEFINED = r"""
 \def\R{\mathbb{R}} \def\N{\mathbb{N}} \def\Z{\mathbb{Z}} \def\Reals{\mathbb{R}} \def\reals{\mathbb{R}}
 \def\argmin{\operatorname{argmin}} \def\argmax{\operatorname{argmax}} \def\lt{<} \def\gt{>}
 \def\defeq{\coloneqq} \def\eqdef{\triangleq} \def\widebar{\overline} \def\bold{\mathbf} \def\Bbb{\mathbb}
+\def\infin{\infty} \def\exist{\exists} \def\isin{\in} \def\sube{\subseteq} \def\plusmn{\pm} \def\sdot{\cdot}
+\def\lang{\langle} \def\rang{\rangle} \def\rarr{\rightarrow} \def\Rarr{\Rightarrow} \def\rArr{\Rightarrow}
+\def\Harr{\Leftrightarrow} \def\Lrarr{\Leftrightarrow}
 """
 
 # The parts of LaTeX, ifthen, etoolbox and hyperref with which authors program their macros.

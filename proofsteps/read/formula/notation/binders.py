@@ -1,6 +1,7 @@
 """Sums, products, optima and big unions, and how far each reaches."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from proofsteps.language.messages.readings import Alternative, Guessed
@@ -15,23 +16,30 @@ from proofsteps.read.formula.notation.ranges import bound_over
 from proofsteps.read.formula.notation.scripts import extreme
 from proofsteps.read.formula.notation.sets import builder_parts
 from proofsteps.read.formula.syntax.grammar import TIMES, Parser, is_dots
+from proofsteps.read.formula.syntax.mentions import mentions_in
 from proofsteps.read.formula.syntax.pieces import (
     Cursor,
+    Piece,
     Pieces,
     UnknownNotationError,
     covering,
     find,
+    rows_of,
     shown,
     spelt,
     split,
+    texts_of,
     walk,
 )
+from proofsteps.read.formula.syntax.range_clauses import is_subscript_in
 from proofsteps.read.formula.syntax.scope import known_sort
-from proofsteps.read.formula.syntax.spelling import BIG_OPERATORS, OPTIMA, RELATION_SIGNS
-from proofsteps.read.formula.syntax.survey import EXPECTATION_SIGNS
+from proofsteps.read.formula.syntax.spelling import BIG_OPERATORS, EXPECTATION_SIGNS, OPTIMA, RELATION_SIGNS, words
+from proofsteps.read.formula.syntax.survey import names_in
 
 BINDER_KINDS = {r"\sum": "sum", r"\prod": "product", r"\bigcup": "exists", r"\bigcap": "forall"}
 BINDER_KINDS |= {sign: sign[1:] for sign in sorted(OPTIMA)}
+_DATA = words(r"x y X Y \hat{y} \hat{Y}")
+_CONSTANT = re.compile(r"[abcnN]|\\mu|\\bar\{[xyXY]\}|(?:\\hat\{)?\\(?:alpha|beta)\}?")
 _LOOKAHEAD = 200
 _OF_A_LIST = {kind: record.folds for kind, record in BINDERS.items() if record.has(Is.OPTIMUM) and record.folds}
 
@@ -266,6 +274,8 @@ def _without_script(parser: Parser, cursor: Cursor, kind: str, sign: Span) -> Te
         value, script = parts
         if (member := find(value, (r"\in", r"\ge", ">"))) is not None:
             value, script = value[:member], bracket.inside
+        elif len(value) == 1 and is_subscript_in(value[0].text, script) and value[0].text not in texts_of(script):
+            script = bracket.inside  # the last k for which a_k has some property
         read: Callable[[tuple[Var, ...]], Term] = lambda _: parser.term(value, span)  # noqa: E731
         return bound_over(parser, kind, script, None, value, read, span)
     items = [parser.term(part, span) for part in split(bracket.inside, (",",))]
@@ -275,6 +285,22 @@ def _without_script(parser: Parser, cursor: Cursor, kind: str, sign: Span) -> Te
         found = pattern_in(items, span)
         items[found.start : found.end] = [found.binder(kind, span)]
     return items[0] if len(items) == 1 else extreme(_OF_A_LIST[kind], tuple(items), span)
+
+
+def _with_counter(parser: Parser, body: Pieces, span: Span) -> Pieces:
+    r"""`(x_i - \bar x) y_i` for the body of `\sum (x - \bar x) y`; nothing unless every name is data or a constant."""
+    index = Piece("_", span, inside=(Piece("{", span, "", "bracket", (Piece("i", span, kind="name"),), "}"),))
+    names = set(names_in(body))
+    is_plain = all(name in _DATA or _CONSTANT.fullmatch(name) for name in names) and not names.isdisjoint(_DATA)
+    is_taken = any(map(parser.scope.knows, (*(names & _DATA), "i"))) or parser.scope.binder_of("i")
+
+    def counted(row: Pieces) -> Iterator[Piece]:
+        for piece in row:
+            yield piece._replace(inside=tuple(counted(piece.inside)))
+            yield from [index] * (piece.text in _DATA)
+
+    has_script = any(each.name in _DATA and each.script("_") for row in rows_of(body) for each in mentions_in(row))
+    return tuple(counted(body)) if is_plain and not is_taken and not has_script else ()
 
 
 def _over_evident_counter(parser: Parser, cursor: Cursor, kind: str, sign: Span) -> Term:
@@ -288,6 +314,10 @@ def _over_evident_counter(parser: Parser, cursor: Cursor, kind: str, sign: Span)
         if each.kind == "name"
     }
     counters = [piece for name, piece in letters.items() if not parser.scope.lookup(name) and name in tuple("ijknt")]
+    if not letters and kind == "sum" and (counted := _with_counter(parser, pieces, sign)):
+        parser.scope.doubt(Guessed.OVER_THE_DATA(), sign)
+        cursor.pieces = [*cursor.pieces[: cursor.place], *counted, *cursor.pieces[cursor.place + len(pieces) :]]
+        pieces, counters = counted, [Piece("i", sign, kind="name")]
     if len(counters) != 1 or cursor.peek(-1).text == "^":
         raise UnknownNotationError(f"cannot tell the variable of this {kind}", sign)
     body = Body(parser, cursor, "\\" + kind[:4])

@@ -1,15 +1,15 @@
 """What stands in brackets: a group, a tuple, an absolute value, a norm, an inner product, a matrix, cases."""
 
-import re
-
 from proofsteps.language.build import INFINITY, ONE, TRUE, num, op, summation
-from proofsteps.language.messages.readings import Alternative, Guessed
+from proofsteps.language.messages.readings import Guessed
 from proofsteps.language.sorts import INTEGER, Matrix, Scalar, SetOf, Vector
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Num, Op, Term, Var, located
 from proofsteps.language.variables import free_variables, fresh
 from proofsteps.read.formula.notation.calls import applied
 from proofsteps.read.formula.notation.dots import listed
+from proofsteps.read.formula.notation.matrices import MATRICES, read_matrix, row_by_column, stacked_binomial, table_rows
+from proofsteps.read.formula.notation.numerals import spaced_row
 from proofsteps.read.formula.notation.scripts import is_transposing
 from proofsteps.read.formula.notation.spectra import matrix_norm
 from proofsteps.read.formula.syntax.bars import split_at_bar
@@ -27,19 +27,15 @@ from proofsteps.read.formula.syntax.pieces import (
     shown,
     spelt,
     split,
-    walk,
 )
 from proofsteps.read.formula.syntax.scope import is_draft, known_sort
 from proofsteps.read.formula.syntax.spelling import RELATION_SIGNS
 from proofsteps.read.formula.syntax.survey import names_in
 from proofsteps.read.formula.syntax.written_names import is_label
 
-_MATRICES = {
-    rf"\begin{{{kind}matrix{star}}}" for kind in ("", "p", "b", "B", "small", "psmall", "bsmall") for star in ("", "*")
-}
-_COUNT = re.compile(r"[{ ]*[\dijklmnrdNMK][-+\dijklmnrdNMK{} ]*")
 _CASE_WORDS = (r"\text{if}", r"\text{for}", r"\text{when}", ",", ":", ".", ";")
 _OTHERWISE = (r"\text{otherwise}", r"\text{else}", r"\mathrm{Otherwise}", r"\mathrm{elsewhere}")
+_OF_SETS = (r"\cup", r"\cap", r"\setminus")
 SOME_NORM = r"\mathrm{norm}"
 _NORM_NAMES = {"F": "frobenius", "Fro": "frobenius", "fro": "frobenius", "op": "norm", "2": "norm"}
 
@@ -47,7 +43,7 @@ _NORM_NAMES = {"F": "frobenius", "Fro": "frobenius", "fro": "frobenius", "op": "
 def read_bracket(parser: Parser, cursor: Cursor) -> Term:
     bracket = cursor.take()
     span, inside = bracket.span, bracket.inside
-    if binomial := _stacked_binomial(parser, bracket):
+    if binomial := stacked_binomial(parser, bracket):
         return binomial
     match bracket.text:
         case "|":
@@ -61,15 +57,15 @@ def read_bracket(parser: Parser, cursor: Cursor) -> Term:
         case r"\llbracket":
             return Op("indicator", (parser.event(inside, span),), span)
         case r"\{" if bracket.closer == ".":
-            return _cases(parser, _rows(inside[0]), span)
+            return _cases(parser, table_rows(inside[0]), span)
         case r"\begin{cases}":
-            return _cases(parser, _rows(bracket), span)
+            return _cases(parser, table_rows(bracket), span)
         case r"\begin{vmatrix}":
-            return Op("det", (_matrix(parser, bracket),), span)
+            return Op("det", (read_matrix(parser, bracket),), span)
         case "(" | "[" | r"\{":
             return _plain(parser, bracket, cursor)
-    if bracket.text in _MATRICES or bracket.text == r"\begin{array}":
-        return _matrix(parser, bracket)
+    if bracket.text in MATRICES or bracket.text == r"\begin{array}":
+        return row_by_column(parser, bracket, cursor) or read_matrix(parser, bracket)
     raise UnknownNotationError(f"cannot read `{bracket.text}`", span)
 
 
@@ -97,6 +93,8 @@ def _plain(parser: Parser, bracket: Piece, cursor: Cursor) -> Term:
             if isinstance(function, Var)
             else parser.opaque((bracket, cursor.take()))
         )
+    if bracket.text == "[" and (row := spaced_row(bracket)):
+        return row
     if find(inside, (",",)) is None:
         return located(parser.term(inside, span), span)
     items = listed(parser, split(inside, (",",)), span)
@@ -124,6 +122,7 @@ def _absolute(parser: Parser, bracket: Piece) -> Term:
     inside = bracket.inside
     if inside and (
         inside[0].text.startswith(r"\mathcal")
+        or (find(inside, _OF_SETS) is not None and all(map(is_capital, names_in(inside[:1]))))
         or (len(inside) == 1 and inside[0].is_bracket(r"\{") and find(inside[0].inside, (":", ",", "|", r"\mid")))
     ):
         return Op("cardinality", (parser.set(inside, bracket.span),), bracket.span)
@@ -217,64 +216,6 @@ def _inner(parser: Parser, bracket: Piece, cursor: Cursor) -> Term:
     if not isinstance(known_sort(matrix), Matrix):
         raise UnknownNotationError(f"cannot read the inner product `{shown(weight)}`", span)
     return Op("inner", (left, op("mul", matrix, right)), covering(span, cursor.peek(-1).span))
-
-
-def _rows(table: Piece) -> list[list[Pieces]]:
-    inside = table.inside
-    rows = [
-        row[1:]
-        if row
-        and row[0].is_bracket("[")
-        and row[0].inside[-1:]
-        and spelt(row[0].inside)[-2:] in ("pt", "em", "ex", "mm")
-        else row
-        for row in split(inside, (r"\\",))
-    ]
-    return [split(row, ("&",)) for row in rows if row]
-
-
-def _matrix(parser: Parser, table: Piece) -> Term:
-    rows = _rows(table)
-    cells = [cell for row in rows for cell in row]
-    if not rows or len({len(row) for row in rows}) != 1:
-        raise UnknownNotationError("the rows of this matrix differ in length", table.span)
-    if any(find(cell, (r"\dots", r"\vdots", r"\ddots")) is not None or not cell for cell in cells):
-        raise UnknownNotationError("cannot read a matrix with dots or gaps in it", table.span)
-    entries = [parser.term(cell, table.span) for cell in cells]
-    if any(not isinstance(known_sort(entry) or Scalar(), Scalar) for entry in entries) or any(map(_is_block, cells)):
-        raise UnknownNotationError("cannot read a matrix of blocks", table.span)
-    if len(entries) == 1:
-        return located(entries[0], table.span)
-    return Op("matrix", (num(len(rows)), num(len(rows[0])) if rows[0][1:] else ONE, *entries), table.span)
-
-
-def _stacked_binomial(parser: Parser, bracket: Piece) -> Term | None:
-    """Two counts, one above the other in round brackets. They are a column unless a counter is among them."""
-    is_wrapped = bracket.is_bracket("(") and len(bracket.inside) == 1
-    table = bracket.inside[0] if is_wrapped else bracket
-    if table.text not in ((r"\begin{array}", r"\begin{matrix}") if is_wrapped else (r"\begin{pmatrix}",)):
-        return None
-    rows = _rows(table)
-    if list(map(len, rows)) != [1, 1] or not all(_COUNT.fullmatch(spelt(row[0])) for row in rows):
-        return None
-    cells = [row[0] for row in rows]
-    texts = list(map(spelt, cells))
-    names = [piece.text for cell in cells for piece in walk(cell) if piece.kind == "name"]
-    if all(map(str.isdecimal, texts)) and not int(texts[0]) > int(texts[1]) > 1:
-        return None
-    is_counted = any((bound := parser.scope.binder_of(name)) and bound.var.sort == INTEGER for name in names)
-    other = (Alternative.COLUMN if is_counted else Alternative.BINOMIAL)()
-    if is_counted == bool(parser.scope.choose("stack", bracket.span, other)):
-        return None
-    return Op("binomial", tuple(parser.term(cell, bracket.span) for cell in cells), bracket.span)
-
-
-def _is_block(cell: Pieces) -> bool:
-    """A product with a transpose is no number if it ends in that, or in a capital. On a Greek letter, T is a power."""
-    names = [bare_letter(piece.text) for piece in cell if piece.kind == "name"]
-    if not names or not any(map(is_transposing, cell)):
-        return False
-    return is_capital(names[-1]) or (is_transposing(cell[-1]) and len(names[-1]) == 1)
 
 
 def _cases(parser: Parser, rows: list[list[Pieces]], span: Span) -> Term:

@@ -6,7 +6,6 @@ from proofsteps.language.sorts import Function, Scalar, Tree, Vector
 from proofsteps.language.terms import Op, Term
 from proofsteps.read.formula.notation.dots import listed
 from proofsteps.read.formula.syntax.bars import split_at_bar
-from proofsteps.read.formula.syntax.decoration import bare_letter
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.pieces import Piece, Pieces, UnknownNotationError, covering, find, split
 from proofsteps.read.formula.syntax.range_clauses import is_variable
@@ -26,15 +25,10 @@ def _argument_pieces(bracket: Piece) -> tuple[list[Pieces], list[Pieces]]:
     return split(before, _SEPARATORS), split(after, _SEPARATORS) if after else []
 
 
-def call_shape(bracket: Piece, *, is_density: bool = False) -> tuple[tuple[object, ...], tuple[object, ...]]:
-    """What two calls of one undeclared function must have in common: for each argument, whether it is a list.
-
-    The p of p(x) and the p of p(z) are two densities, so for those it is the letter of each argument.
-    """
+def call_shape(bracket: Piece) -> tuple[tuple[object, ...], tuple[object, ...]]:
+    """What two calls of one undeclared function must have in common: for each argument, whether it is a list."""
 
     def lists(parts: list[Pieces]) -> tuple[object, ...]:
-        if is_density:
-            return tuple(bare_letter(part[0].text) for part in parts if part)
         if any(part and part[0].text == r"\dots" for part in parts):
             return (True,)
         return tuple(
@@ -48,11 +42,8 @@ def call_shape(bracket: Piece, *, is_density: bool = False) -> tuple[tuple[objec
 def applied(parser: Parser, function: Term, bracket: Piece, given: tuple[Term, ...] = ()) -> Term:
     """`given` are arguments that were written as a subscript."""
     span = covering(function.span or bracket.span, bracket.span)
-    before, after = _argument_pieces(bracket)
-    before, after = ([_outcome(part) for part in parts] for parts in (before, after))
-    if any(find(part, RELATION_SIGNS) is not None for part in (*before, *after)) or not bracket.inside:
-        raise UnknownNotationError("cannot read this as the arguments of a function", bracket.span)
-    arguments = [*given, *_arguments(parser, before, bracket), *_arguments(parser, after, bracket)]
+    written = (each for parts in _argument_pieces(bracket) for each in argument_terms(parser, parts, bracket))
+    arguments = [*given, *written]
     sort = known_sort(function)
     if isinstance(sort, Tree) or (is_draft(function) and given and _is_tree(parser, function)):
         return Op("node", (function, *arguments), span)
@@ -67,8 +58,11 @@ def _outcome(argument: Pieces) -> Pieces:
     return sides[1] if len(sides) == 2 and is_variable(sides[0]) else argument
 
 
-def _arguments(parser: Parser, parts: list[Pieces], bracket: Piece) -> list[Term]:
+def argument_terms(parser: Parser, parts: list[Pieces], bracket: Piece) -> list[Term]:
     r"""In `R(\ell \circ F)` or `Rel(\cdot)` the argument says which value is meant, and need not be understood."""
+    parts = list(map(_outcome, parts))
+    if any(find(part, RELATION_SIGNS) is not None for part in parts) or not bracket.inside:
+        raise UnknownNotationError("cannot read this as the arguments of a function", bracket.span)
     if parser.scope.allows_opaque and any(map(_is_description, parts)):
         return [
             parser.opaque(part, kind="thing") if _is_description(part) else parser.term(part, bracket.span)

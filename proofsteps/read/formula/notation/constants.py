@@ -1,14 +1,20 @@
 """Names that mean something unless they are declared: e, π, the identity, projections, big O."""
 
+from proofsteps.language.build import div, mul, neg, op, power, sub
+from proofsteps.language.messages.readings import Guessed
 from proofsteps.language.sorts import INTEGER, Matrix, SetOf, Vector
 from proofsteps.language.terms import Op, Term, located
 from proofsteps.read.formula.notation.calls import is_call_bracket
+from proofsteps.read.formula.notation.integrals import is_variance
 from proofsteps.read.formula.notation.scripts import is_transposing
+from proofsteps.read.formula.syntax.decoration import is_bold
 from proofsteps.read.formula.syntax.grammar import Parser
-from proofsteps.read.formula.syntax.pieces import Cursor, UnknownNotationError, find, spelt, split
+from proofsteps.read.formula.syntax.pieces import Cursor, UnknownNotationError, find, spelt, split, split_keeping
 from proofsteps.read.formula.syntax.scope import is_draft
+from proofsteps.read.formula.syntax.survey import names_in
 from proofsteps.read.formula.syntax.written_names import written_name
 
+NORMAL_SIGNS = ("N", r"\mathcal{N}", r"\mathrm{N}", r"\mathrm{Normal}")
 _ROUNDS = ("0", "k", "k+1", "k-1")  # e^{(k)} is an error in round k, and no power
 
 
@@ -115,3 +121,36 @@ def note_asymptotic(parser: Parser, cursor: Cursor) -> None:
     following = cursor.peek(1 + (cursor.peek(1).text == "_"))
     if not parser.scope.lookup(cursor.peek().text) and following.is_bracket("(", "["):
         parser.scope.remarks.asymptotic = True
+
+
+def read_kronecker(parser: Parser, cursor: Cursor) -> Term | None:
+    """δ with two counters, where it has no other subscripts and nothing is raised on it."""
+    sign, script, scope = cursor.peek(), cursor.peek(1), parser.scope
+    if script.text != "_" or scope.knows(sign.text) or cursor.peek(2).text in ("^", "("):
+        return None
+    counters = [piece for piece in script.argument() if piece.text != ","]
+    if len({piece.text for piece in counters} & set("ijklmn")) != len(counters) or len(counters) != 2:
+        return None
+    cursor.place += 2
+    span = cursor.since(cursor.place - 2)
+    scope.doubt(Guessed.KRONECKER(), span)
+    values = (parser.term((each,), span) for each in counters)
+    pair = (op("some_integer", each) if is_draft(each) else each for each in values)
+    return Op("indicator", (op("=", *pair),), span)
+
+
+def read_normal_density(parser: Parser, cursor: Cursor) -> Term | None:
+    """N(x | m, s^2), of one number."""
+    sign, bracket = cursor.peek(), cursor.peek(1)
+    parts, signs = split_keeping(bracket.inside, ("|", r"\mid", ";", ","))
+    is_density = bracket.is_bracket("(") and len(parts) == 3 and all(parts) and signs[0].text != ","
+    if not is_density or parser.scope.knows(sign.text) or not is_variance(parts[2]):
+        return None
+    if any(map(is_bold, names_in(bracket.inside))):
+        return None
+    cursor.place += 2
+    span = cursor.since(cursor.place - 2)
+    parser.scope.doubt(Guessed.NORMAL_DENSITY(), span)
+    point, mean, variance = (parser.term(part, span) for part in parts)
+    bell = op("exp", neg(div(power(sub(point, mean), 2), mul(2, variance))))
+    return Op("div", (bell, op("sqrt", mul(2, op("pi"), variance))), span)

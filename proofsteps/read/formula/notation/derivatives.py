@@ -7,11 +7,11 @@ from proofsteps.language.opaque import opaque_in
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.sorts import INTEGER, REAL, Function, Scalar, Vector
 from proofsteps.language.source import Span
-from proofsteps.language.terms import Binder, Op, Term, Var, located
+from proofsteps.language.terms import Binder, Num, Op, Term, Var, located
 from proofsteps.language.variables import children, free_variables, free_variables_of, rewrite, subterms
 from proofsteps.read.formula.notation.calls import is_call_bracket
 from proofsteps.read.formula.notation.entries import with_entry
-from proofsteps.read.formula.notation.integrals import between_ends, is_evaluated_bracket
+from proofsteps.read.formula.notation.integrals import between_ends, is_evaluated_bracket, is_variance
 from proofsteps.read.formula.notation.references import read_name
 from proofsteps.read.formula.notation.scripts import is_transposing
 from proofsteps.read.formula.notation.sets import whole_set
@@ -39,10 +39,12 @@ def read_leibniz(parser: Parser, cursor: Cursor) -> Term:
     start = cursor.place
     fraction = cursor.take()
     span = fraction.span
-    variables = _variables_below(parser, fraction.argument(1), span)
-    top = Cursor(fraction.argument(), span)
+    top, bottom = Cursor(fraction.argument(), span), fraction.argument(1)
     top.take()
-    if spelt(top.script("^") or ()) != ("" if len(variables) == 1 else str(len(variables))):
+    order = spelt(top.script("^") or ())
+    is_by_variance = not order and is_variance(bottom[1:])
+    variables = [parser.term(bottom[1:], span)] if is_by_variance else _variables_below(parser, bottom, span)
+    if order != ("" if len(variables) == 1 else str(len(variables))):
         raise UnknownNotationError("cannot read the order of this derivative", span)
     if top.done and is_evaluated_bracket(cursor) and isinstance(var := variables[0], Var) and _fixes(cursor, var):
         body = parser.term(cursor.take().inside, span)
@@ -137,6 +139,9 @@ def _at_derivative(cursor: Cursor) -> bool:
 
 def derivative_by(parser: Parser, body: Term, variable: Term, span: Span, kind: str = "") -> Term:
     """The derivative by a variable or by an entry; by a vector it is the gradient."""
+    match variable:
+        case Op("pow", (root, Num(2))) if not kind and isinstance(known_sort(root) or REAL, Scalar):
+            return Op("div", (derivative_by(parser, body, root, span), op("mul", 2, root)), span)
     whole = variable.args[0] if isinstance(variable, Op) and variable.kind in kinds_with(Is.ELEMENT) else variable
     if not isinstance(whole, Var):
         raise UnknownNotationError("cannot tell what this derivative is by", span)

@@ -16,8 +16,8 @@ from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Num, Op, Term, Var
 from proofsteps.language.variables import children, free_variables, free_variables_of, fresh, subterms, with_children
 from proofsteps.read.formula.syntax.fingerprints import Fingerprints
-from proofsteps.read.formula.syntax.grammar import Parser, is_dots
-from proofsteps.read.formula.syntax.pieces import Pieces, UnknownNotationError
+from proofsteps.read.formula.syntax.grammar import TIMES, Parser, is_dots
+from proofsteps.read.formula.syntax.pieces import Piece, Pieces, UnknownNotationError, find
 from proofsteps.read.formula.syntax.scope import is_draft, known_sort
 
 _Path = tuple[int, ...]
@@ -54,6 +54,22 @@ def filled(parser: Parser, kind: str, items: list[Term], span: Span) -> list[Ter
             whole = found.binder("sum" if kind == "add" else "product", span)
         items = [*items[: found.start], whole, *items[found.end :]]
     return items
+
+
+def with_signs_at_dots(row: Pieces) -> Pieces:
+    r"""`a_1 + \dots a_n` and `a_1 + a_2 \dots + a_n` leave out a sign."""
+    pieces: list[Piece] = []
+    for place, piece in enumerate(row):
+        around = (*row[max(place - 1, 0) : place], *row[place + 1 : place + 2])
+        signs = [each for each in around if each.text in ("+", "-")]
+        if piece.text != r"\dots" or len(around) < 2 or len(signs) != 1 or find(around, (",", *TIMES)) is not None:
+            pieces.append(piece)
+        elif signs[0] is around[0]:
+            pieces += [piece, signs[0]._replace(span=piece.span)]
+        else:
+            is_summed = find(row[1:place], ("+", "-")) is not None
+            pieces += [*[signs[0]._replace(span=piece.span)] * is_summed, piece]
+    return pieces
 
 
 def _in_either_order(items: list[Term], span: Span) -> Pattern:
@@ -149,6 +165,7 @@ def _from_difference(var: Var, before: list[Term], last: Term, values: Fingerpri
         return
     ends = [(_at(first, path), _at(last, path)) for path in holes]
     options: list[list[Fraction]] = [[values.direction(*pair) for pair in ends]]
+    options += [[Fraction(1)] * len(holes)] * (len(before) > 1 and len(set(options[0])) > 1)
     if len(before) > 1 and all(_has_path(before[-2], path) for path in holes):
         options.append([values.constant(sub(_at(first, path), _at(before[-2], path))) or Fraction(0) for path in holes])
     for steps in (each for each in options if all(each)):

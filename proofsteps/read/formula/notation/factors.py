@@ -1,10 +1,9 @@
 """All that a factor may be, gathered for the grammar."""
 
 from collections.abc import Callable
-from fractions import Fraction
 
 from proofsteps.language.messages.readings import Guessed
-from proofsteps.language.terms import Num, Op, Term
+from proofsteps.language.terms import Op, Term
 from proofsteps.read.formula.notation import constants, information, probability, variances
 from proofsteps.read.formula.notation.binders import BINDER_KINDS, read_binder
 from proofsteps.read.formula.notation.brackets import read_bracket
@@ -27,6 +26,7 @@ from proofsteps.read.formula.notation.integrals import (
     read_limit,
 )
 from proofsteps.read.formula.notation.multiple_integrals import COUNTS, read_multiple_integral
+from proofsteps.read.formula.notation.numerals import CHOICE_SIGNS, read_choices, read_numeral
 from proofsteps.read.formula.notation.ranges import built_set
 from proofsteps.read.formula.notation.references import is_function_name, operator_word, read_name, word_length
 from proofsteps.read.formula.notation.scripts import postfix
@@ -46,8 +46,7 @@ from proofsteps.read.formula.syntax.pieces import (
     unexpected,
 )
 from proofsteps.read.formula.syntax.range_clauses import is_subscript_in
-from proofsteps.read.formula.syntax.spelling import BIG_OPERATORS, OPERATOR_WORDS
-from proofsteps.read.formula.syntax.survey import EXPECTATION_SIGNS
+from proofsteps.read.formula.syntax.spelling import BIG_OPERATORS, EXPECTATION_SIGNS, OPERATOR_WORDS
 
 # A rule gives None, and leaves the cursor alone, where its sign has no special meaning.
 _Rule = Callable[[Parser, Cursor], Term | None]
@@ -106,6 +105,8 @@ _RULES: dict[str, _Rule] = {
     **dict.fromkeys((*probability.PROBABILITY_SIGNS, r"\Pr"), probability.read_probability),
     **dict.fromkeys((r"\Var", r"\Cov", r"\mathbb{V}"), variances.read_variance),
     **dict.fromkeys((r"\KL", "D", "H", "h"), information.read_divergence),
+    **dict.fromkeys(variances.LETTER_SIGNS, variances.read_lettered),
+    **dict.fromkeys(variances.CORRELATION_SIGNS, variances.read_correlation),
     **dict.fromkeys(("1", r"\chi", *information.SURE_INDICATORS), information.read_indicator),
     **dict.fromkeys(
         ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathbb{I}", r"\mathrm{Id}", r"\mathbf{1}"), _identity_or_indicator
@@ -124,6 +125,10 @@ _RULES: dict[str, _Rule] = {
     **dict.fromkeys((r"\mathrm{rank}", r"\rank"), read_rank),
     r"\Gamma": constants.read_gamma,
     **dict.fromkeys(("B", r"\mathrm{B}"), constants.read_beta),
+    **dict.fromkeys((*CHOICE_SIGNS, "_", "^"), read_choices),
+    **dict.fromkeys(constants.NORMAL_SIGNS, constants.read_normal_density),
+    **dict.fromkeys(variances.DEVIATION_SIGNS, variances.read_deviation),
+    r"\delta": constants.read_kronecker,
     r"\frac": _fraction,
     r"\binom": read_pair,
     r"\sqrt": read_root,
@@ -154,12 +159,7 @@ def _atom(parser: Parser, cursor: Cursor) -> Term:
     if piece.kind == "name":
         return read_name(parser, cursor)
     if piece.kind == "number":
-        cursor.take()
-        if piece.text == "0":
-            cursor.script("_")
-        if "." in piece.text or cursor.peek().text == r"\%":
-            parser.scope.remarks.decimals[piece.span] = Fraction(1, 10 ** len(piece.text.partition(".")[2]))
-        return Num(Fraction(piece.text), piece.span)
+        return read_numeral(parser, cursor)
     if is_loose(piece) or not piece.text[1:].isalpha():
         raise unexpected(piece)
     raise UnknownNotationError(f"cannot read `{shown([piece])}`", piece.span)

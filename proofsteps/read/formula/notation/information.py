@@ -6,12 +6,24 @@ from proofsteps.language import sorts
 from proofsteps.language.build import op
 from proofsteps.language.information import divergence, entropy
 from proofsteps.language.sorts import TRUTH, SetOf, Vector
-from proofsteps.language.terms import Op, Term
+from proofsteps.language.terms import Op, Term, Var, located
+from proofsteps.read.formula.notation.densities import as_a_draw, is_density
 from proofsteps.read.formula.notation.laws import is_named_law, named_law
 from proofsteps.read.formula.notation.probability import BRACKETS, EVENT_SIGNS
+from proofsteps.read.formula.notation.ranges import bound_over
 from proofsteps.read.formula.syntax.bars import split_at_bar
+from proofsteps.read.formula.syntax.density_calls import compared
 from proofsteps.read.formula.syntax.grammar import Parser
-from proofsteps.read.formula.syntax.pieces import Cursor, Pieces, UnknownNotationError, find, spelt, split
+from proofsteps.read.formula.syntax.pieces import (
+    Cursor,
+    Piece,
+    Pieces,
+    UnknownNotationError,
+    covering,
+    find,
+    spelt,
+    split,
+)
 from proofsteps.read.formula.syntax.scope import is_draft, known_sort
 
 SURE_INDICATORS = (
@@ -56,7 +68,7 @@ def read_indicator(parser: Parser, cursor: Cursor) -> Term | None:
 
 
 def read_divergence(parser: Parser, cursor: Cursor) -> Term | None:
-    """KL(p || q) and H(p) of probability vectors and named laws. Of anything else they are unknown functions."""
+    """KL(p || q) and H(p) of probability vectors and named laws, and KL of densities. Others are unknown."""
     sign, script = cursor.peek(), cursor.peek(1).argument() if cursor.peek(1).text == "_" else None
     bracket = cursor.peek(1 if script is None else 2)
     is_plain = sign.text == r"\KL" or (script is not None and spelt(script) in ("KL", r"\KL", r"\mathrm{kl}"))
@@ -73,6 +85,9 @@ def read_divergence(parser: Parser, cursor: Cursor) -> Term | None:
         return Op(kind, laws, cursor.since(cursor.place - taken))
     if sign.text == "h":
         return None
+    if is_plain and (divergence := _of_densities(parser, bracket)):
+        cursor.place += 2 if script is None else 3
+        return located(divergence, covering(sign.span, bracket.span))
     variables = [
         parser.scope.lookup(part[0].text) or parser.scope.declared(part[0].text, indexed=True) if part else None
         for part in parts
@@ -111,3 +126,19 @@ def _laws(parser: Parser, kind: str, parts: Sequence[Pieces]) -> tuple[Term, ...
     if len(laws) < len(parts) or not known_sort(Op(kind, laws)):
         return ()
     return laws if (entropy(*laws) if kind == "entropy" else divergence(*laws)) else ()
+
+
+def _of_densities(parser: Parser, bracket: Piece) -> Term | None:
+    """The mean, under the first, of the logarithm of their ratio."""
+    calls = compared(bracket)
+    if not (calls and all(is_density(parser.scope, each) for each in calls) and parser.scope.allows_opaque):
+        return None
+    parts = split_at_bar(bracket.inside) or split(bracket.inside, (",",))
+    script = as_a_draw(parser.scope, parts[0])
+    if find(script, (r"\sim",)) is None or len({tuple(map(spelt, each.arguments[0])) for each in calls}) > 1:
+        return None
+
+    def logarithm(_: tuple[Var, ...]) -> Term:
+        return op("log", op("div", *(parser.term(part, bracket.span) for part in parts)))
+
+    return bound_over(parser, "mean", script, None, bracket.inside, logarithm, bracket.span)

@@ -1,15 +1,16 @@
 """Integrals, limits, and brackets that are evaluated between two ends."""
 
-from proofsteps.language.build import INFINITY, MINUS_INFINITY, REALS, TRUE, integer_range, interval, op
+from proofsteps.language.build import INFINITY, MINUS_INFINITY, REALS, TRUE, ZERO, integer_range, interval, op, power
 from proofsteps.language.messages.readings import Alternative, Guessed
 from proofsteps.language.sorts import INTEGER, REAL, Scalar
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Op, Term, Var
-from proofsteps.language.variables import free_variables, free_variables_of, fresh, substitute
+from proofsteps.language.variables import free_variables, free_variables_of, fresh, rewrite, substitute
 from proofsteps.read.formula.notation.binders import Body, ahead
 from proofsteps.read.formula.notation.unwritten_ranges import member_sort
 from proofsteps.read.formula.syntax.decoration import bare_letter, is_bold
 from proofsteps.read.formula.syntax.grammar import Parser
+from proofsteps.read.formula.syntax.mentions import mentions_in
 from proofsteps.read.formula.syntax.opaque import refuse_opaque
 from proofsteps.read.formula.syntax.pieces import (
     Cursor,
@@ -18,17 +19,23 @@ from proofsteps.read.formula.syntax.pieces import (
     UnknownNotationError,
     covering,
     find,
+    rows_of,
     shown,
     spelt,
     split_keeping,
+    texts_of,
+    walk,
 )
 from proofsteps.read.formula.syntax.range_clauses import is_subscript_in, is_variable
 from proofsteps.read.formula.syntax.scope import Bound, is_draft, known_sort
-from proofsteps.read.formula.syntax.spelling import DIFFERENTIALS
+from proofsteps.read.formula.syntax.spelling import DIFFERENTIALS, words
 from proofsteps.read.formula.syntax.survey import names_in
 from proofsteps.read.formula.syntax.written_names import written_name
 
 _MEASURES = ("P", "Q", "F", "S", r"\mu", r"\nu", r"\lambda", r"\pi", r"\rho", r"\sigma")
+_INTEGRANDS = words(r"f g h \varphi \phi \psi")
+_CONSTANTS = words(r"a b c C M N i j k m n p q \alpha \beta \epsilon \varepsilon")
+_ENDS = ("+", "-", r"\int")
 _APPROACHES = {r"\to": "limit", r"\downarrow": "limit_above", r"\uparrow": "limit_below"}
 _SIDES = {"^{+}": "limit_above", "+": "limit_above", "_{+}": "limit_above", "^{-}": "limit_below", "-": "limit_below"}
 _USUAL_VARIABLES = ("x", "t", "u", "s", "y", "z", "r", r"\theta")
@@ -41,7 +48,7 @@ def read_integral(parser: Parser, cursor: Cursor) -> Term:
     written = cursor.pieces[start : cursor.place]
     domain = _range_of_integral(parser, below, above, sign.span)
     is_region = domain is not None and not (isinstance(domain, Op) and domain.kind == "interval")
-    found = _integrand(cursor)
+    found = _with_point(parser, cursor, _integrand(cursor), is_definite=bool(above))
     if found is None:
         var = Var(next(name for name in (*_USUAL_VARIABLES, "x'") if name not in parser.scope.survey.signs), REAL)
         with parser.scope.at_point(var):
@@ -51,6 +58,8 @@ def read_integral(parser: Parser, cursor: Cursor) -> Term:
         return Binder("integral", var, domain, body, cursor.since(start))
     pieces, name = found
     var = Var(written_name(Cursor(name, sign.span)).labelled, REAL, span=name[0].span)
+    if is_variance(name) and not is_region:
+        return _by_variance(parser, var, domain or _POSITIVE, pieces, cursor.since(start))
     outer = parser.scope.lookup(var.name)
     is_vector = is_bold(var.name) or bool(outer and not isinstance(outer.sort, Scalar))
     if is_region or is_vector or name[-1].kind == "bracket":
@@ -65,6 +74,57 @@ def read_integral(parser: Parser, cursor: Cursor) -> Term:
     with parser.scope.binding(Bound(var.name, var, domain or REALS)):
         body = parser.term(pieces or (Piece("1", sign.span, kind="number"),), sign.span)
     return Binder("integral", var, domain or WHOLE_LINE, body, cursor.since(start))
+
+
+def _with_point(
+    parser: Parser, cursor: Cursor, found: tuple[Pieces, Pieces] | None, *, is_definite: bool
+) -> tuple[Pieces, Pieces] | None:
+    r"""The integrand f(x) and the variable μ(x) for `\int f \, d\mu`, if each name is a function or a constant."""
+    if found is None and is_definite:
+        return None
+    length = 1 + next((at for at, each in enumerate(cursor.rest[1:]) if each.text in _ENDS), len(cursor.rest) - 1)
+    body, name = found or (cursor.rest[:length], ())
+    scope, mentions = parser.scope, [each for row in rows_of(body) for each in mentions_in(row)]
+    functions = [each for each in mentions if each.name in _INTEGRANDS]
+    is_plain = all(each.name in _INTEGRANDS or each.name in _CONSTANTS for each in mentions)
+    if not (functions and is_plain and scope.allows_opaque) or name[1:] or texts_of(name) in (("f",), ("g",), ("h",)):
+        return found
+    is_applied = any(each.after in ("(", "[") or scope.knows(each.name) for each in functions)
+    if is_applied or not all(map(_is_pointwise, walk(body))):
+        return found
+    span, is_measure = body[0].span, not name or name[0].text in _MEASURES
+    point = Piece("x", span, kind="name") if is_measure else name[0]
+    argument = Piece("(", span, "", "bracket", (point,), ")")
+
+    def applied(row: Pieces) -> Pieces:
+        named = (each for each in mentions_in(row) if each.name in _INTEGRANDS)
+        ends = {each.end - (texts_of(each.marks[-1:]) == ("^",)) for each in named}
+        marked = (piece._replace(inside=tuple(applied(piece.inside))) if piece.text != "_" else piece for piece in row)
+        return [each for end, piece in enumerate(marked, 1) for each in (piece, *[argument] * (end in ends))]
+
+    cursor.place += 0 if found else length
+    return applied(body), (*(name or [Piece(r"\mu", span, kind="name")]), argument) if is_measure else name
+
+
+def _is_pointwise(piece: Piece) -> bool:
+    if piece.text == "^":
+        return piece.argument()[0].kind in ("number", "name")
+    return piece.kind != "sign" or piece.text in ("+", "-", "_", "|", r"\cdot", r"\frac", r"\sum", "=", r"\infty")
+
+
+def is_variance(pieces: Pieces) -> bool:
+    """Whether they are σ², which may be a variable in its own right."""
+    marks = [spelt([piece]) for piece in pieces[1:] if piece.text != "_"]
+    return bool(pieces) and bare_letter(pieces[0].text) in (r"\sigma", r"\tau") and marks == ["^{2}"]
+
+
+def _by_variance(parser: Parser, root: Var, domain: Term, body: Pieces, span: Span) -> Term:
+    with parser.scope.binding(Bound(root.name, root, _POSITIVE)):
+        value = parser.term(body, span)
+    refuse_opaque(value, f"how this depends on {root.name}", span)
+    square = fresh(Var("v", REAL), free_variables(value))
+    value = rewrite(value, lambda part: square if part == power(root, 2) else part)
+    return Binder("integral", square, domain, substitute(value, {root: op("sqrt", square)}), span)
 
 
 def _by_measure(parser: Parser, sign: Pieces, region: Term | None, body: Pieces, name: Pieces, span: Span) -> Term:
@@ -94,6 +154,7 @@ def _by_measure(parser: Parser, sign: Pieces, region: Term | None, body: Pieces,
 
 
 WHOLE_LINE = interval(MINUS_INFINITY, INFINITY, low_closed=False, high_closed=False)
+_POSITIVE = interval(ZERO, INFINITY, low_closed=False, high_closed=False)
 
 
 def _range_of_integral(parser: Parser, below: Pieces | None, above: Pieces | None, span: Span) -> Term | None:
@@ -121,6 +182,8 @@ def _differential_end(pieces: Pieces, place: int) -> int | None:
         end += 1
     if end < len(pieces) and pieces[end].is_bracket("(") and not pieces[end].space and place:
         return end + 1  # against a measure
+    if is_variance(pieces[place + 1 : end + 1]) and place:
+        return end + 1
     if end < len(pieces) and pieces[end].text == "^" and (pieces[place].text != "d" or pieces[place].space):
         raise UnknownNotationError("cannot read the differential of a power", pieces[place].span)
     is_last = end == len(pieces) or pieces[end].kind != "name" or pieces[end].text in DIFFERENTIALS
@@ -163,7 +226,7 @@ def _in_numerator(piece: Piece) -> tuple[Piece, Pieces] | None:
 def read_limit(parser: Parser, cursor: Cursor) -> Term:
     start = cursor.place
     sign = cursor.take()
-    parts, arrows = split_keeping(cursor.script("_") or (), _APPROACHES)
+    parts, arrows = split_keeping(_approach(parser, cursor, sign), _APPROACHES)
     if len(parts) != 2 or not is_variable(parts[0]) or not parts[1] or parts[0][0].kind != "name":
         raise UnknownNotationError("cannot tell what this limit approaches", sign.span)
     kind, target = _APPROACHES[arrows[0].text], parts[1]
@@ -185,6 +248,18 @@ def read_limit(parser: Parser, cursor: Cursor) -> Term:
             "limit" if point in (INFINITY, MINUS_INFINITY) else kind, var, point, body.read((var,)), sign.span
         )
     return body.around(term if sign.text == r"\lim" else _of_tails(term, sign, counts=counts), start)
+
+
+def _approach(parser: Parser, cursor: Cursor, sign: Piece) -> Pieces:
+    r"""What stands below a limit. In `\lim_n a_n` and `\lim a_n`, the one counter goes to infinity."""
+    below = cursor.script("_") or ()
+    if len(below) > 1:
+        return below
+    letters = [piece.text for piece in below] or [name for name in "nkm" if is_subscript_in(name, ahead(cursor))]
+    if letters not in (["n"], ["k"], ["m"]) or parser.scope.binder_of(letters[0]):
+        return below
+    parser.scope.doubt(Guessed.TO_INFINITY(name=letters[0]), sign.span)
+    return Piece(letters[0], sign.span, kind="name"), Piece(r"\to", sign.span), Piece(r"\infty", sign.span)
 
 
 def _of_tails(limit: Binder, sign: Piece, *, counts: bool) -> Term:

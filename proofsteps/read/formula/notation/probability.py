@@ -8,15 +8,17 @@ from proofsteps.language.build import conjunction, op, sub
 from proofsteps.language.context import Randomness
 from proofsteps.language.messages import Message
 from proofsteps.language.messages.readings import Alternative, Guessed
-from proofsteps.language.opaque import names_under, opaque_in, pattern_of
+from proofsteps.language.opaque import is_opaque, names_under, opaque_in, pattern_of
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.sorts import INTEGER, TRUTH
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Op, Term, Var, located
 from proofsteps.language.variables import free_variables, free_variables_of, subterms
 from proofsteps.read.formula.notation.binders import Body, ahead
+from proofsteps.read.formula.notation.densities import as_a_draw
 from proofsteps.read.formula.notation.dots import listed
 from proofsteps.read.formula.notation.ranges import bound_over, is_only_indexed
+from proofsteps.read.formula.notation.statements import OUTCOMES
 from proofsteps.read.formula.syntax.bars import split_at_bar
 from proofsteps.read.formula.syntax.decoration import bare_letter, is_bold, is_capital
 from proofsteps.read.formula.syntax.grammar import TIMES, Parser
@@ -36,8 +38,8 @@ from proofsteps.read.formula.syntax.pieces import (
     walk,
 )
 from proofsteps.read.formula.syntax.scope import Scope, is_draft, known_sort
-from proofsteps.read.formula.syntax.spelling import RELATION_SIGNS
-from proofsteps.read.formula.syntax.survey import COUNTING_LETTERS, EXPECTATION_SIGNS, names_in
+from proofsteps.read.formula.syntax.spelling import EXPECTATION_SIGNS, RELATION_SIGNS
+from proofsteps.read.formula.syntax.survey import COUNTING_LETTERS, names_in
 
 PROBABILITY_SIGNS = frozenset({"P", *(rf"\{font}{{P}}" for font in ("mathbb", "mathrm", "mathbf", "mathsf"))})
 BRACKETS = ("(", "[", r"\{")
@@ -59,7 +61,8 @@ def read_expectation(parser: Parser, cursor: Cursor) -> Term | None:
         or (is_plain_letter and not _averages(parser, cursor, following))
     ):
         return None
-    if sign.text == "E" and following.is_bracket("(", "[") and not _holds_random(parser, following):
+    is_drawn = cursor.peek(1).text == "_" and find(as_a_draw(parser.scope, cursor.peek(1).argument()), (r"\sim",))
+    if sign.text == "E" and following.is_bracket("(", "[") and not (is_drawn or holds_random(parser, following)):
         return None
     if len(following.inside) == 1 and _is_member_of_class(parser.scope, name := following.inside[0].text):
         raise UnknownNotationError(f"cannot tell at what the function {name} is averaged", sign.span)
@@ -88,7 +91,7 @@ def _holds_declared_random(parser: Parser, operand: Piece) -> bool:
     return any(_is_declared_random(parser, name) for name in names_in([operand]))
 
 
-def _holds_random(parser: Parser, bracket: Piece) -> bool:
+def holds_random(parser: Parser, bracket: Piece) -> bool:
     """Whether the bracket after a plain E is that of an expectation, and not of a function E(x) or E(S, T)."""
     if find((split_at_bar(bracket.inside) or (bracket.inside,))[0], (",",)) is not None:
         return False
@@ -172,6 +175,13 @@ def conditioned(parser: Parser, bracket: Piece, read: Callable[[Pieces, Span], T
         find(part, (*EVENT_SIGNS, r"\dots")) is not None for part in split(after, (",",))
     ):
         return value, (parser.event(after, bracket.span),)
+    if (
+        read == parser.event
+        and len(after) == 1
+        and _is_named_like_event(after[0].text)
+        and not parser.scope.knows(after[0].text)
+    ):
+        return value, (parser.event(after, bracket.span),)
     with parser.scope.expecting_event(read == parser.event):
         return value, tuple(listed(parser, split(after, (",",)), bracket.span))
 
@@ -181,14 +191,16 @@ def is_event(term: Term) -> bool:
     return known_sort(term) == TRUTH or (isinstance(term, Op | Binder) and term.kind in kinds)
 
 
-def _mean(value: Term, given: tuple[Term, ...], span: Span) -> Term:
+def mean_given(value: Term, given: tuple[Term, ...], span: Span) -> Term:
     events = [each for each in given if is_event(each)]
     if not given:
         return Op("expectation", (value,), span)
     if len(events) == len(given):
         return Op("expectation_if", (value, conjunction(*events)), span)
     if events:
-        raise UnknownNotationError("cannot read a condition on both events and variables", span)
+        weight, rest = op("indicator", conjunction(*events)), [each for each in given if not is_event(each)]
+        means = (op("expectation_given", each, *rest) for each in (op("mul", weight, value), weight))
+        return Op("div", tuple(means), span)
     return Op("expectation_given", (value, *given), span)
 
 
@@ -198,7 +210,7 @@ def under_measure(
     script: Pieces | None,
     sign: Piece,
     read: Callable[[tuple[Var, ...]], _Operand],
-    plain: Callable[[Term, tuple[Term, ...], Span], Term] = _mean,
+    plain: Callable[[Term, tuple[Term, ...], Span], Term] = mean_given,
 ) -> Term:
     """The mean of what `read` gives, over what the subscript names. `plain` builds it where that is everything."""
     scope, span = parser.scope, sign.span
@@ -206,14 +218,15 @@ def under_measure(
         return plain(*read(()), span)
     if script[0].is_bracket(r"\{") and script[0].inside:
         script = [*script[0].inside, *script[1:]]
-
+    if not split_at_bar(cursor.peek().inside):
+        script = as_a_draw(scope, script)
     written = shown(script)
 
     def value_alone(variables: tuple[Var, ...]) -> Term:
         value, given = read(variables)
         if given:
             raise UnknownNotationError(f"cannot read a condition together with the subscript `{written}`", span)
-        return value if plain is _mean else op("indicator", value)
+        return value if plain is mean_given else op("indicator", value)
 
     law = find(script, (r"\sim", r"\in"))
     named = script[:law]
@@ -388,6 +401,8 @@ def read_probability(parser: Parser, cursor: Cursor) -> Term | None:
 def _holds_event(parser: Parser, bracket: Piece) -> bool:
     if any(piece.text in EVENT_SIGNS or piece.text.startswith(r"\text") for piece in walk(bracket.inside)):
         return True
+    if any(spelt(part) in OUTCOMES for part in split(bracket.inside, ("|", r"\mid", ","))):
+        return True
     if any(piece.text in (r"\log", r"\exp", r"\frac") or piece.kind == "number" for piece in bracket.inside):
         return False
     variables = [
@@ -395,7 +410,9 @@ def _holds_event(parser: Parser, bracket: Piece) -> bool:
         for name in _heads(bracket.inside)
     ]
     return bool(variables) and all(
-        var.sort in (TRUTH, sorts.Sequence(TRUTH)) if var else is_capital(name) and name not in ("X", "Y", "Z")
+        var.sort in (TRUTH, sorts.Sequence(TRUTH))
+        if var
+        else (is_capital(name) or _is_a_word(name)) and name not in ("X", "Y", "Z")
         for name, var in variables
     )
 
@@ -403,12 +420,18 @@ def _holds_event(parser: Parser, bracket: Piece) -> bool:
 def _chance(event: Term, given: tuple[Term, ...], span: Span) -> Term:
     if not given:
         return Op("probability", (event,), span)
-    are_events = all(is_event(each) or (is_draft(each) and _is_named_like_event(each)) for each in given)
+    are_events = all(
+        is_event(each) or (is_draft(each) and _is_named_like_event(free_variables(each)[0].name)) for each in given
+    )
     if are_events:
         return Op("probability_if", (event, conjunction(*given)), span)
-    return _mean(op("indicator", event), given, span)
+    return mean_given(op("indicator", event), given, span)
 
 
-def _is_named_like_event(term: Term) -> bool:
-    name = next((part.name for part in subterms(term) if isinstance(part, Var)), "")
-    return name in (*"ABCDEFGH", r"\mathcal{E}")
+def _is_named_like_event(name: str) -> bool:
+    letter = name.removeprefix(r"\bar{").removesuffix("}")
+    return letter in (*"ABCDEFGH", r"\mathcal{E") or is_opaque(name) or _is_a_word(name)
+
+
+def _is_a_word(name: str) -> bool:
+    return name.startswith(r"\mathrm{") and len(bare_letter(name)) > 1

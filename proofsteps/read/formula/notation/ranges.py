@@ -25,6 +25,7 @@ from proofsteps.language.sorts import INTEGER, REAL, Sort, Tree, Vector
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Num, Op, Term, Var, located
 from proofsteps.language.variables import children, free_variables, substitute
+from proofsteps.read.formula.notation.densities import law_of_density
 from proofsteps.read.formula.notation.entries import with_entry
 from proofsteps.read.formula.notation.laws import read_law
 from proofsteps.read.formula.notation.sets import counted_range, whole_set
@@ -39,6 +40,7 @@ from proofsteps.read.formula.syntax.decoration import is_bold
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.pieces import (
     Cursor,
+    Piece,
     Pieces,
     UnknownNotationError,
     find,
@@ -82,6 +84,8 @@ def bound_over(
     """`body` is where the body may lie, to look ahead in; `read_body` reads it, given the variables then bound."""
     scope = parser.scope
     script = script_of(scope, below, body, span)
+    if kind.startswith("arg") and script.targets[1:] and spelt(below) == ",".join(each.key for each in script.targets):
+        script = script_of(scope, [Piece("(", span_over(below), "", "bracket", tuple(below), ")")], body, span)
     variables: list[_Variable] = []
     with scope.binding(), parser.nested(span, len(script.targets)):
         for place, target in enumerate(script.targets):
@@ -208,6 +212,8 @@ def _stated_domain(parser: Parser, kind: str, target: Target, above: Pieces | No
         if above:
             raise UnknownNotationError("cannot read an upper limit together with a set", span)
         if kind == "mean":
+            if parser.scope.allows_opaque and (law := law_of_density(parser, target.pieces, target.source)):
+                return law
             # In `z \sim q(z \mid x)` the law is named by its density.
             is_density = target.pieces[0].text in names_in(target.source[1:]) and target.source[-1].is_bracket("(")
             is_density |= any(piece.text == r"\cdot" for piece in walk(target.source))

@@ -11,7 +11,9 @@ from proofsteps.language.sorts import REAL, Function, History, Matrix, Scalar, T
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Op, Term, Var, located
 from proofsteps.read.formula.notation.calls import applied, call_shape, is_call_bracket
+from proofsteps.read.formula.notation.densities import read_density
 from proofsteps.read.formula.notation.scripts import is_transposing, on_places, raised
+from proofsteps.read.formula.syntax.bars import split_at_bar
 from proofsteps.read.formula.syntax.decoration import bare_letter
 from proofsteps.read.formula.syntax.extents import is_operand
 from proofsteps.read.formula.syntax.grammar import Parser
@@ -32,6 +34,7 @@ from proofsteps.read.formula.syntax.scope import Bound, Scope, is_draft, known_s
 from proofsteps.read.formula.syntax.spelling import OPERATOR_WORDS
 from proofsteps.read.formula.syntax.subscripts import (
     argument_parts,
+    indices_of,
     is_argument,
     is_counting,
     is_index,
@@ -90,6 +93,8 @@ def is_function_name(scope: Scope, cursor: Cursor) -> bool:
 
 
 def read_name(parser: Parser, cursor: Cursor) -> Term:
+    if density := read_density(parser, cursor):
+        return density
     is_operator = cursor.peek().closer == OPERATOR
     written = written_name(cursor, word_length(parser.scope, cursor))
     if is_operator and is_operand(cursor.peek()) and not parser.scope.knows(written.stem):
@@ -405,10 +410,13 @@ def _is_called(parser: Parser, written: WrittenName, bracket: Piece) -> bool:
 def _guessed(parser: Parser, written: WrittenName, bracket: Piece | None) -> _Meaning:
     scope, span, subscript = parser.scope, written.span, written.subscript
     is_called = bracket is not None and _is_called(parser, written, bracket)
-    shape = call_shape(bracket, is_density=written.name in scope.survey.densities) if bracket and is_called else None
-    name = written.name + (r"^{\mathrm{given}}" if shape and shape[1] else "")
-    if shape and subscript is None and written.name in scope.survey.densities:
-        name += "_{" + ",".join(str(letter) for letter in (*shape[0], *shape[1])) + "}"
+    shape = call_shape(bracket) if bracket and is_called else None
+    halves = split_at_bar(subscript) if shape and subscript else None
+    if halves and not any(map(scope.binder_of, names_in(subscript or ()))):
+        return scope.guess(f"{written.name}_{{{'|'.join(map(spelt, halves))}}}", span, shape=shape), (), is_called
+    name = written.name
+    if shape and shape[1]:  # f(x, y | z) and f(x | y, z) are two functions
+        name += rf"^{{\mathrm{{given}}{len(shape[0]) if shape[0][1:] else ''}}}"
     above: tuple[Term, ...] = ()
     if (
         is_called
@@ -422,8 +430,8 @@ def _guessed(parser: Parser, written: WrittenName, bracket: Piece | None) -> _Me
         name += PLAIN_UPPER_INDEX if above else f"^{{{spelt(script)}}}"
     if subscript is None:
         return scope.guess(name, span, shape=shape), above, is_called
-    if is_index(scope, subscript) and not is_label(subscript):
-        parts = index_parts(subscript)
+    name, parts = indices_of(scope, name, written.name, subscript)
+    if parts:
         sequence = scope.guess(name, written.stem_span, indices=len(parts), shape=shape)
         return _entry_of_sequence(parser, sequence, parts, span), above, is_called
     is_named = is_label(subscript) or scope.survey.is_named_for_its_arguments(written.stem, subscript)

@@ -1,13 +1,16 @@
 """Statements and events: relations, connectives, quantifiers, and unions and intersections of events."""
 
+import re
+
 from proofsteps.language.build import FALSE, TRUE, ZERO, conjunction, integer_range, op
-from proofsteps.language.messages.readings import Alternative
+from proofsteps.language.messages.readings import Alternative, Guessed
 from proofsteps.language.shapes import is_zero
 from proofsteps.language.sorts import INTEGER, TRUTH, Scalar, SetOf, Vector
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import children, free_variables_of, fresh
-from proofsteps.read.formula.notation.dots import pattern_in
+from proofsteps.read.formula.notation.dots import pattern_in, with_signs_at_dots
+from proofsteps.read.formula.notation.numerals import without_commas
 from proofsteps.read.formula.notation.ranges import bound_over
 from proofsteps.read.formula.syntax.bars import are_paired, paired
 from proofsteps.read.formula.syntax.decoration import bare_letter
@@ -30,6 +33,8 @@ from proofsteps.read.formula.syntax.spelling import BIG_OPERATORS, RELATION_SIGN
 from proofsteps.read.formula.syntax.written_names import is_word
 
 FOR_ALL = (r"\forall", r"\text{for all}", r"\text{for every}", r"\text{for}")
+OUTCOMES = ("+", "-")  # of a test
+_DENIAL = re.compile(r"[Nn]ot? ([A-Za-z]{2,})")
 _FOR_SOME = (r"\exists", r"\text{for some}")
 _SUCH_THAT = (":", r"\text{s.t.}", r"\text{such that}", r"\text{with}")
 _CONNECTIVES = (("or", (r"\text{or}", r"\vee", r"\cup")), ("and", (r"\text{and}", r"\wedge", r"\cap", ",")))
@@ -44,8 +49,12 @@ def read_row(parser: Parser, pieces: Pieces, around: Span) -> Term:
     """Any row of pieces: most are sums."""
     if find(pieces, _LOGICAL) is not None:
         return parser.event(pieces, around)
+    if len(pieces) == 1 and pieces[0].text in (r"\text", *OUTCOMES) and parser.scope.expects_event:
+        return parser.event(pieces, around)
     if len(pieces) == 1 and pieces[0].text == r"\text" and parser.scope.allows_opaque:
         return parser.opaque(pieces)  # words that name a quantity
+    if find(pieces, (",", r"\dots")) is not None:
+        pieces = with_signs_at_dots(without_commas(parser.scope, pieces))
     if len(parts := split(pieces, (r"\bmod",))) == 2 and all(parts) and find(pieces, _JOINING) is None:
         return _remainder(parser, parts[0], parts[1], span_over(pieces))
     if find(pieces, _JOINING) is None:
@@ -96,6 +105,10 @@ def read_event(parser: Parser, pieces: Pieces, around: Span) -> Term:
     if not pieces:
         raise UnreadableError("a statement is missing", around)
     span = span_over(pieces)
+    if len(pieces) == 1 and (denied := _denied(parser, pieces[0])):
+        return Op("not", (parser.event((denied,), span),), span)
+    if len(pieces) == 1 and pieces[0].text in OUTCOMES:
+        raise UnknownNotationError(f"cannot tell what event `{pieces[0].text}` is", span)
     has_prose = find(pieces, (r"\text",)) is not None and _last_words(pieces) not in _PARITIES
     if has_prose and pieces[0].text not in (*FOR_ALL, *_FOR_SOME) and find(pieces, (r"\cup", r"\cap")) is None:
         # In "neither A nor B or C" the words may govern the connectives.
@@ -113,6 +126,20 @@ def read_event(parser: Parser, pieces: Pieces, around: Span) -> Term:
         kept, *dropped = (parser.event(part, span) for part in parts)
         return Op("and", (kept, *(Op("not", (part,), part.span) for part in dropped)), span)
     return _named_event(parser, pieces, span)
+
+
+def _denied(parser: Parser, piece: Piece) -> Piece | None:
+    r"""The event of `\text{no rain}`, and that of an undeclared `\bar A` where the chain has an A."""
+    if piece.text == r"\text":
+        found = _DENIAL.fullmatch("".join(" " * bool(each.space) + each.text for each in piece.argument()).strip())
+        return found and Piece(rf"\mathrm{{{found[1]}}}", piece.span, kind="name")
+    name, scope = piece.text.removeprefix(r"\bar{")[:-1], parser.scope
+    if not piece.text.startswith(r"\bar{") or scope.knows(piece.text) or scope.knows(name):
+        return None
+    if name not in scope.survey.signs:
+        return None
+    scope.doubt(Guessed.COMPLEMENT(name=piece.text), piece.span)
+    return piece._replace(text=name)
 
 
 def read_condition(parser: Parser, pieces: Pieces, around: Span) -> Term:

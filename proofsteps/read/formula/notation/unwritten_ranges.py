@@ -70,6 +70,9 @@ def some_range(parser: Parser, name: str, span: Span | None, body: Term | None =
         return known
     if (usual := _usual_range(scope, name, span)) is not None:
         return usual
+    if not (var and body and _is_only_a_value(var, body)) and (size := _sample_size(scope, name)):
+        scope.doubt(Guessed.SAMPLE_SIZE(name=name, size=size), span)
+        return integer_range(1, scope.guess(size, span))
     if var and body and _is_only_a_value(var, body):
         raise UnknownNotationError(f"cannot tell which numbers {name} runs through", span)
     indexed = (
@@ -93,6 +96,15 @@ def _usual_range(scope: Scope, name: str, span: Span) -> Term | None:
         return None
     scope.doubt(Guessed.RANGE_ELSEWHERE(name=name, low=low, high=high), span)
     return integer_range(int(low), scope.guess(high, span))
+
+
+def _sample_size(scope: Scope, name: str) -> str | None:
+    """The n of a chain that has no other use for it than as a count, where the document gives i no range."""
+    survey = scope.survey
+    sizes, is_listed = [each for each in "nN" if each in survey.signs], r"\dots" in survey.signs
+    if name != "i" or len(sizes) != 1 or survey.habits.ranges(name) or not (is_listed or survey.stands_alone(sizes[0])):
+        return None
+    return None if sizes[0] in survey.bound_names or scope.lookup(sizes[0]) else sizes[0]
 
 
 def _is_only_a_value(var: Var, body: Term) -> bool:

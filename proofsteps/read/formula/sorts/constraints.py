@@ -3,7 +3,7 @@
 Besides the operators of the language, a draft has some whose meaning waits on the sorts: "dot" (a product or an inner
 product), "bars", "slope", "gradient_by" and "hessian_by" (body, variable), "some_identity" and "some_ones" (of a size
 to be found), "anywhere" (all things like its variable), and "linked" (two things of one sort, and the body).
-"some_array", "some_set" and "some_integer" say what an opaque part, or an argument of one, is likely to be.
+"some_array", "some_vector", "some_set" and "some_integer" say what an opaque part, or its argument, is likely to be.
 """
 
 from collections.abc import Callable
@@ -303,6 +303,7 @@ _RULES: dict[str, Callable[..., Node]] = {
     "some_identity": lambda c, place: c.require(place, square()),
     "some_ones": Constraints.some_ones,
     "some_array": Constraints.some_array,
+    "some_vector": lambda c, term: c.require(term, vector()),
     "some_set": lambda c, term: c.require(term, _set(Node())),
     **dict.fromkeys(("some_integer", "gcd", "lcm"), lambda c, *terms: _last(c.whole(*terms), scalar())),
     "matrix": lambda c, rows, columns, *entries: _last(

@@ -43,20 +43,32 @@ def guessed_declarations(scope: Scope, terms: Sequence[Term]) -> list[Declaratio
     summed = {_head(binder.domain) for binder in binders if binder.kind in kinds_with(Is.ACCUMULATION)}
     logarithms = (part for part in parts if isinstance(part, Op) and part.kind in kinds_with(Is.LOGARITHM))
     positive = {var for each in logarithms for var in _applied_factors(each.args[0]) if not is_opaque(var.name)}
+    supports = dict(each for binder in binders for each in _supports(binder))
     found = []
-    for var in dict.fromkeys((*(each for each in implied if each not in declared), *new)):
+    first = (each for each in (*implied, *supports.values()) if isinstance(each, Var) and each not in declared)
+    for var in dict.fromkeys((*first, *new)):
         met = scope.guessed.get(var, Met())
         randomness = random.of(var)
         is_weight = var in scope.weights and isinstance(getattr(var.sort, "element", var.sort), sorts.Matrix)
         of_sort = Guessed.SORT(name=var, sort=var.sort, is_random=bool(randomness), is_weight=is_weight)
         guess = Guess(met.reason or of_sort, met.span)
         properties = (Property("finite"),) if var in summed else (Property("positive_definite"),) * is_weight
-        domain = _domain(var)
+        domain = supports.get(var) or _domain(var)
         if var in positive and isinstance(domain, Op) and domain.kind == "maps" and domain.args[-1] == REALS:
             domain = op("maps", *domain.args[:-1], interval(0, INFINITY, low_closed=False, high_closed=False))
             guess = Guess(met.reason or Guessed.UNDER_LOGARITHM(name=var), met.span)
         found.append(Declaration(var, domain, properties, randomness, guess=guess, span=met.span))
     return found
+
+
+def _supports(binder: Binder) -> Iterator[tuple[Var, Term]]:
+    """A sum of Pr(X = x) over an x without a written range is over all the values of X."""
+    whole = binder.domain
+    if binder.kind == "sum" and isinstance(whole, Var) and whole.name == f"S_{{{bare_letter(binder.var.name)}}}":
+        for part in subterms(binder.body):
+            match part:
+                case Op("=", (Var() as var, value)) if value == binder.var and var.name == binder.var.name.upper():
+                    yield from [(var, whole)] * (whole.sort == SetOf(var.sort))
 
 
 def _applied_factors(term: Term) -> Iterator[Var]:

@@ -9,12 +9,13 @@ from proofsteps.read.formula.syntax.spelling import (
     ACCENTS,
     BIG_OPERATORS,
     DIFFERENTIALS,
+    EXPECTATION_SIGNS,
     OPERATOR_WORDS,
     RELATION_SIGNS,
     is_unknown_command,
     words,
 )
-from proofsteps.read.formula.syntax.survey import EXPECTATION_SIGNS, letter_run, names_in
+from proofsteps.read.formula.syntax.survey import letter_run, names_in
 
 INTEGRALS = words(r"\int \iint \iiint \oint")
 BINDING = BIG_OPERATORS | words(r"\bigoplus \bigotimes \bigodot \bigvee \bigwedge \bigsqcup \coprod") | INTEGRALS

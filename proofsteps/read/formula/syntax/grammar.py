@@ -36,7 +36,7 @@ from proofsteps.read.formula.syntax.pieces import (
     unexpected,
 )
 from proofsteps.read.formula.syntax.scope import Mark, Scope, is_draft, known_sort
-from proofsteps.read.formula.syntax.survey import EXPECTATION_SIGNS
+from proofsteps.read.formula.syntax.spelling import EXPECTATION_SIGNS
 
 Rule = Callable[["Parser", Cursor], Term]
 Stop = Callable[[Cursor], bool]

@@ -212,6 +212,9 @@ def _append(done: list[Piece], piece: Piece) -> None:
         done[-1] = done[-1]._replace(text=r"\big" + before[1:])
         done.append(piece)
         return
+    elif before == r"\$" and piece.kind == "number":
+        done[-1] = piece._replace(span=covering(done[-1].span, piece.span), space=done[-1].space)
+        return
     elif piece.text == "#" and (start := _code_start(done)) is not None:
         done[start:] = _in_code_font(done[start + 1 :], covering(done[start].span, piece.span), done[start].space)
         return

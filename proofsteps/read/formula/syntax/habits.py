@@ -26,6 +26,8 @@ _NUMBERING = frozenset(("0", "1", "i", "j", "k", "a", r"\hat{k}"))
 _BASES = frozenset(("q", "z", "x", r"\gamma", r"\lambda", r"\alpha", r"\beta", r"\rho", r"\omega"))
 _OF_MATRICES = (r"\tr", r"\det", r"\log")
 _NOWHERE = Span("", 1, 1)
+_COEFFICIENTS = (r"\beta", r"\eta")
+_VARIANCE = re.compile(r"V(?:\\left)?\((?:[a-c\d]?X[-+]Y|[a-c]X|[XY](?:\\right)?\)=(?:\\sigma|.*E.*\^2))")
 _LONGEST = 600
 _LEAST_ITERATES = 3
 _LEAST_CALLS = 2
@@ -143,10 +145,10 @@ class Habits:
 
     @cached_property
     def transposes_with_prime(self) -> bool:
-        """As a document does that has `X'X`, or `x_i x_i'`."""
+        """As a document does that has `X'X`, `x_i x_i'` or `a' M a`."""
         for row in (row for formula in self._having("'", r"\prime") for row in rows_of(formula)):
             for first, second in zip(found := list(mentions_in(row)), found[1:], strict=False):
-                if first.end == second.place and _is_transposed_pair(first, second):
+                if first.end == second.place and (_is_transposed_pair(first, second) or _is_form(first, second)):
                     return True
         return False
 
@@ -163,6 +165,11 @@ class Habits:
     def _counts_to_t(self) -> bool:
         is_limit = any(high == "T" for formula in self._having("^T") for *_, high in _ranges_in(formula))
         return is_limit or any(self._having("_T", "T-1", "T+1", r"\sqrtT", r"\logT"))
+
+    @cached_property
+    def writes_v_for_variance(self) -> bool:
+        """As a document does that has `V(X + Y)`, `V(aX)` or `V(X) = E(X^2) - m^2`."""
+        return any(map(_VARIANCE.match, self._spellings.values()))
 
     @cached_property
     def has_variations(self) -> bool:
@@ -257,8 +264,18 @@ def _is_transposed_pair(first: Mention, second: Mention) -> bool:
     is_same = (first.name, first.script("_")) == (second.name, second.script("_"))
     if primes == (1, 0):
         is_array = is_bold(first.name) or (is_same and is_capital(first.name))
-        return (is_array or bare_letter(second.name) == r"\beta") and second.use != "called"
+        is_linear = first.name in _COEFFICIENTS and (
+            second.name in ("x", "X") or (second.name, second.after) == ("T", "(")
+        )
+        return is_linear or ((is_array or bare_letter(second.name) == r"\beta") and second.use != "called")
     return primes == (0, 1) and is_same and (is_bold(first.name) or bool(first.script("_"))) and second.after != "("
+
+
+def _is_form(first: Mention, matrix: Mention) -> bool:
+    """As in `a' M a` and `a' J(t) a`."""
+    last = matrix.row[matrix.end + (matrix.after == "(") :][:2]
+    is_closed = texts_of(last[:1]) == (first.name,) and texts_of(last[1:]) != ("'",)
+    return texts_of(first.marks) == ("'",) and is_capital(matrix.name) and not is_capital(first.name) and is_closed
 
 
 def _is_variation(delta: Mention) -> bool:

@@ -33,8 +33,8 @@ from proofsteps.read.formula.syntax.pieces import (
     walk,
 )
 from proofsteps.read.formula.syntax.scope import Scope, is_draft, known_sort
-from proofsteps.read.formula.syntax.spelling import DIFFERENTIALS, OPTIMA, is_unknown_command, words
-from proofsteps.read.formula.syntax.survey import COUNTING_LETTERS, EXPECTATION_SIGNS, letter_run
+from proofsteps.read.formula.syntax.spelling import DIFFERENTIALS, EXPECTATION_SIGNS, OPTIMA, is_unknown_command, words
+from proofsteps.read.formula.syntax.survey import COUNTING_LETTERS, letter_run
 
 Read = Callable[[Pieces], Term]
 Kind = Literal["value", "thing"]  # a thing is a set, a law or an event, or says which value of a function is meant
@@ -65,6 +65,11 @@ def opened(scope: Scope, pieces: Pieces, parts: Sequence[tuple[Pieces, Term]], e
     # One sign may join numbers here and matrices there.
     term = _applied(scope, name, [term for _, term in parts], pieces, error, shape=spelt(pieces))
     return _with_likely_shape(scope, term, pieces)
+
+
+def by_pattern(scope: Scope, pattern: str, arguments: list[Term], pieces: Pieces) -> Term:
+    """For the pieces, which are known to depend on the values of the arguments alone."""
+    return _applied(scope, opaque_name(pattern), arguments, pieces, None, shape=len(arguments))
 
 
 def sealed(scope: Scope, pieces: Pieces, read: Read, error: UnreadableError | None, kind: Kind = "value") -> Term:

@@ -50,6 +50,9 @@ LETTERS = frozenset(
 )
 ACCENTS = frozenset({r"\hat", r"\tilde", r"\bar", r"\check", r"\dot", r"\ddot", r"\vec", r"\underline", r"\breve"})
 FONTS = frozenset({r"\mathbf", r"\mathbb", r"\mathcal", r"\mathscr", r"\mathfrak", r"\mathrm", r"\mathsf"})
+EXPECTATION_SIGNS = frozenset(
+    {"E", *(rf"\{font}{{E}}" for font in ("mathbb", "mathrm", "mathbf", "mathsf"))} | {r"\mathrm{Ex}"}
+)
 DIFFERENTIALS = ("d", r"\mathrm{d}", r"\d", r"\dd", r"\dif", r"\diff", r"\mathsf{d}")
 # Words that join or qualify statements, and so name nothing.
 SMALL_WORDS = words("if for all and or not otherwise else when where with is are in of by as then s.t. any every some")

@@ -2,12 +2,13 @@
 
 from proofsteps.language.sorts import INTEGER
 from proofsteps.read.formula.syntax.decoration import bare_letter
-from proofsteps.read.formula.syntax.pieces import Pieces, find
+from proofsteps.read.formula.syntax.pieces import Pieces, find, spelt
 from proofsteps.read.formula.syntax.scope import Scope, is_draft
 from proofsteps.read.formula.syntax.survey import letter_run, names_in
-from proofsteps.read.formula.syntax.written_names import index_parts
+from proofsteps.read.formula.syntax.written_names import index_parts, is_label
 
 _PLAIN_LABELS = frozenset({"min", "max", "opt", "in", "out", "new", "old", "lin", "ml", "ML", "MLE", "MAP", "KL", "TV"})
+_ANY_INDEX = ("*", ":", r"\cdot", r"\bullet")
 _REARRANGEMENTS = (r"\sigma", r"\pi", r"\tau", r"\phi", r"\varphi", "n", "k")
 _PARAMETERS = (r"\theta", r"\lambda", r"\eta", r"\epsilon", r"\varepsilon", r"\delta", r"\alpha", r"\gamma", "w")
 
@@ -25,6 +26,20 @@ def upright_as_plain(scope: Scope, index: Pieces) -> Pieces:
 def argument_parts(scope: Scope, subscript: Pieces) -> list[Pieces]:
     is_letters = all(piece.kind == "name" for piece in subscript)
     return index_parts(subscript, None if is_letters else 1)
+
+
+def indices_of(scope: Scope, name: str, letter: str, subscript: Pieces) -> tuple[str, list[Pieces]]:
+    """The sequence that is meant, and its indices; none if the subscript is no index. `a_{*,j}` is a column."""
+    if is_label(subscript):
+        return name, []
+    parts = index_parts(subscript)
+    wild = [spelt(part) in _ANY_INDEX for part in parts]
+    if sorted(wild) == [False, True] and (part := parts[wild[0]]) and is_index(scope, part):
+        return name + (r"^{\mathrm{column}}" if wild[0] else r"^{\mathrm{row}}"), [part]
+    pair = index_parts(subscript, 2) if scope.survey.has_two_indices(letter) else []
+    if len(pair) == 2 and all(part and is_index(scope, part) for part in pair):
+        return name, pair
+    return name, parts if is_index(scope, subscript) else []
 
 
 def is_index(scope: Scope, script: Pieces) -> bool:

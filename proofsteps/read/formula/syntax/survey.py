@@ -1,20 +1,18 @@
 """A first look at a whole chain, for what no single place can tell of an undeclared name: is `a(x + y)` a call?"""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 
 from proofsteps.read.formula.syntax.decoration import bare_letter, is_bold, is_capital
+from proofsteps.read.formula.syntax.density_calls import DensityCall, calls_in, densities_among
 from proofsteps.read.formula.syntax.habits import SOMETIMES_COUNTING, Habits
 from proofsteps.read.formula.syntax.mentions import USUALLY_FUNCTIONS, Mention, is_argument_list, mentions_in
 from proofsteps.read.formula.syntax.pieces import Piece, Pieces, find, rows_of, spelt, split, texts_of, walk
-from proofsteps.read.formula.syntax.spelling import BIG_OPERATORS, RELATION_SIGNS, words
+from proofsteps.read.formula.syntax.spelling import BIG_OPERATORS, EXPECTATION_SIGNS, RELATION_SIGNS, words
 
-EXPECTATION_SIGNS = frozenset(
-    {"E", *(rf"\{font}{{E}}" for font in ("mathbb", "mathrm", "mathbf", "mathsf"))} | {r"\mathrm{Ex}"}
-)
 COUNTING_LETTERS = frozenset((*"ijklmnstTNKdHMr", r"\ell", r"\tau"))
 _SELDOM_FUNCTIONS = words(r"""
     a b c k m n t w x y z A B C D K M N T W X \alpha \beta \gamma \delta \eta \lambda \epsilon \varepsilon \mu \theta
@@ -23,6 +21,7 @@ _ABBREVIATIONS = words("MSE RSS TSS ESS SSE SST SSR MLE MAP ELBO OPT ALG UCB LCB
 _ITERATES = words("x y z w u v g")
 _WEIGHTS = words(r"w \ell \theta")
 _DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
+_PAIR = re.compile(r"(?!in$)[ijkmn][ijkmnp1-9]|1[ijkmnp]")
 _LONGEST_WORD = 16
 _ITERATION_SIGNS = ("k", "t", "K", "T", r"\tau", "i", "j", "s", "n", "+", "-")
 
@@ -37,21 +36,22 @@ class Survey:
         return [each for row in self._rows for each in mentions_in(row)]
 
     @cached_property
-    def _uses(self) -> dict[tuple[str, bool], set[str]]:
-        """For each name, with or without a subscript, the ways in which it is used."""
-        uses: dict[tuple[str, bool], set[str]] = defaultdict(set)
+    def _uses(self) -> dict[tuple[str, bool], Counter[str]]:
+        """For each name, with or without a subscript, how often it is used in each way."""
+        uses: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
         for each in self._mentions:
-            uses[each.key].add(each.use)
+            uses[each.key][each.use] += 1
         return uses
 
     def is_called(self, name: str, bracket: Piece, *, indexed: bool) -> bool | None:
         """Whether the name is a function applied to the bracket; None if that is likely, but not plain."""
-        if is_argument_list(bracket):
-            return True
         uses = self._uses[name, indexed]
+        if is_argument_list(bracket):
+            holds_one_call = texts_of(bracket.inside[1:]) == ("(",)
+            return not (holds_one_call and uses["bare"] and bare_letter(name) in _SELDOM_FUNCTIONS)
         if "bare" in uses:
-            return False
-        if uses & {"called", "conditioned"} or self.habits.is_function(name, indexed=indexed):
+            return None if self._is_also_named(name, bracket, indexed=indexed) else False
+        if uses.keys() & {"called", "conditioned"} or self.habits.is_function(name, indexed=indexed):
             return True
         if "entry" in uses and is_capital(name):
             return False
@@ -63,6 +63,21 @@ class Survey:
             return None
         is_factor = bare_letter(name) in _SELDOM_FUNCTIONS or is_bold(name) or "scaled" in uses or bracket.text == "["
         return False if is_factor else None
+
+    def _is_also_named(self, name: str, bracket: Piece, *, indexed: bool) -> bool:
+        """Whether it is a function, though it is an operand too, as in `f + g` or the convolution `x * y`."""
+        uses, letter = self._uses[name, indexed], bare_letter(name)
+        if bracket.text == "[":
+            return any(each.name == name and each.after == "[" and each.use == "called" for each in self._mentions)
+        is_outnumbered = uses["called"] >= uses["bare"] or self.habits.is_function(name, indexed=indexed)
+        return letter in USUALLY_FUNCTIONS and (is_outnumbered or (letter in ("f", "g") and uses["called"] > 0))
+
+    def is_function(self, name: str) -> bool:
+        """Whether it is applied to something, with or without a subscript, and is named like no number."""
+        uses = self._uses[name, False] + self._uses[name, True]
+        if bare_letter(name) in USUALLY_FUNCTIONS:
+            return uses["called"] > 0 or (name in ("f", "g") and bool(uses))
+        return uses["called"] > 0 and (bare_letter(name) not in _SELDOM_FUNCTIONS or name == "T")
 
     def is_iterate(self, name: str, script: Pieces) -> bool:
         """Whether a superscript without brackets is an index, as in `\\|x^{k+1} - x^k\\|`."""
@@ -118,19 +133,16 @@ class Survey:
         )
 
     def is_plainly_called(self, name: str) -> bool:
-        return bool(self._uses[name, False] & {"called", "conditioned"})
+        return bool(self._uses[name, False].keys() & {"called", "conditioned"})
 
     @cached_property
     def densities(self) -> frozenset[str]:
         """The names that stand for several probability densities, told apart by their arguments."""
-        calls = {
-            (piece.text, len(split(after.inside, (",",))), after.inside[0].text.isupper())
-            for row in self._rows
-            for piece, after in pairwise(row)
-            if piece.text in ("p", "q", "P") and after.is_bracket("(") and after.inside
-        }
-        varied = {name for name, *_ in calls if sum(name == other for other, *_ in calls) > 1}
-        return frozenset(varied | {name for name in "pqP" if "conditioned" in self._uses[name, False]})
+        return densities_among(self._rows, self.density_calls)
+
+    @cached_property
+    def density_calls(self) -> list[DensityCall]:
+        return list(calls_in(self._rows))
 
     @cached_property
     def _arguments(self) -> list[Pieces]:
@@ -197,6 +209,10 @@ class Survey:
                     found[names[0].name][spelt(variable)] = variable
         return {name: list(variables.values()) for name, variables in found.items()}
 
+    def has_two_indices(self, name: str) -> bool:
+        """Whether some subscript of the name shows that `11`, `2n` and `in` are two indices each."""
+        return any(_PAIR.fullmatch("".join(each.script("_"))) for each in self._mentions if each.name == name)
+
     def stands_alone(self, name: str, *, indexed: bool = False) -> bool:
         """Whether the name is somewhere an operand, without a bracket after it."""
         return "bare" in self._uses[name, indexed]
@@ -223,11 +239,13 @@ class Survey:
 
     @cached_property
     def counters(self) -> frozenset[str]:
-        """The names that some sum or product counts with, and those of a subscript like h - 1."""
+        """The names that a sum or product counts with, those of a subscript like h - 1, and a last index after dots."""
         scripts = (script for sign, script in self._binder_scripts if sign.text in (r"\sum", r"\prod"))
         heads = (script[: find(script, ("=",))] for script in scripts if find(script, ("=",)) is not None)
         shifted = (each.script("_") for each in self._mentions if each.script("_")[1:] in (("-", "1"), ("+", "1")))
-        return frozenset((*(piece.text for head in heads for piece in head), *(each[0] for each in shifted)))
+        last = (each.script("_") for each in self._mentions if _follows_dots(each))
+        ends = (script[-1] for script in last if script[-1:] in (("p",), ("q",), ("D",), ("L",)))
+        return frozenset((*(piece.text for head in heads for piece in head), *(each[0] for each in shifted), *ends))
 
     @cached_property
     def measures(self) -> frozenset[str]:
@@ -271,6 +289,10 @@ class Survey:
             for run in wordlike
             if sum(letter not in elsewhere for letter in set(run)) >= 2 and (not run.isupper() or run in _ABBREVIATIONS)
         )
+
+
+def _follows_dots(mention: Mention) -> bool:
+    return find(mention.row[max(mention.place - 6, 0) : mention.place], (r"\dots", r"\vdots")) is not None
 
 
 def letter_run(row: Pieces, start: int) -> str:

@@ -107,7 +107,7 @@ def test_the_physics_package_is_presumed_where_its_commands_are_used() -> None:
     [
         (r"\[ (a + ib)(a - ib) = a^2 + b^2 \]", "imaginary"),
         (r"Fix $m$. \[ 1 + m^0 m^1 = 1 + c \]", "may be an index"),
-        (r"\[ 1 + \mathbb{E}_{x \sim p}[x] = 1 + \sum_x x p(x) \]", "read in two ways"),
+        (r"\[ 1 + \mathbb{E}_{x \sim D}[x] = 1 + \sum_x x D(x) \]", "read in two ways"),
         (r"\[ \frac{d}{dt}(u v) = v \frac{dv}{dt} \]", "may also depend"),
     ],
 )

@@ -1,0 +1,126 @@
+r"""Steps that hold if a plainer equation does: `\equiv` or `\approx` of equals, coordinates, and optimisers.
+
+None of them fails where that equation does, so these modes only confirm.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from proofsteps.context.modes.restating import Row, is_plain, new_name
+from proofsteps.language.build import ONE, add, integer_range, mul, neg, num, op, sub
+from proofsteps.language.chains import Step
+from proofsteps.language.context import Context, Declaration
+from proofsteps.language.messages import Message
+from proofsteps.language.messages.readings import Restated
+from proofsteps.language.modes import Meaning, Mode, Part
+from proofsteps.language.opaque import SLOT, is_opaque, pattern_of
+from proofsteps.language.operators import Is, kinds_with
+from proofsteps.language.sorts import Scalar, Vector
+from proofsteps.language.terms import Binder, Num, Op, Term, Var
+from proofsteps.language.variables import children, free_variables, instance, rewrite, subterms
+from proofsteps.read.formula.syntax.scope import known_sort
+
+_HOLD_OF_EQUALS = (r"\equiv", r"\approx", r"\simeq", r"\cong", r"\propto")
+
+
+def modes(steps: list[Step], row: Row) -> Iterator[tuple[int, Mode]]:
+    for place, plain in row.equations(_HOLD_OF_EQUALS):
+        if plain.claim:
+            yield place, _confirming(Restated.EQUATION(), plain.claim, plain.context)
+    for place, step in enumerate(steps):
+        if not step.sides or step.relation != "=" or step.corollaries:
+            continue
+        if mode := _by_coordinates(step) or (is_plain(step) and _by_objectives(*step.sides, step.context)):
+            yield place, mode
+
+
+def _confirming(way: Message[Restated], claim: Op, context: Context) -> Mode:
+    return Mode(Meaning((Part(way, claim),), context), only_confirms=True)
+
+
+def _by_coordinates(step: Step) -> Mode | None:
+    """Lists of numbers as vectors. They may as well be intervals, inner products or common divisors."""
+    sides = tuple(rewrite(side, _as_vector) for side in step.sides or ())
+    claim = op("=", *sides)
+    return (
+        _confirming(Restated.COORDINATES(), claim, step.context) if sides != step.sides and known_sort(claim) else None
+    )
+
+
+def _as_vector(term: Term) -> Term:
+    match term:
+        case Op("tuple", (*items,)):
+            pass
+        case Op("apply", (Var(name), *items)) if is_opaque(name) and _is_list(pattern_of(name)):
+            pass
+        case Op("mul", (*scales, left, right)) if all(isinstance(known_sort(each), Vector) for each in (left, right)):
+            return mul(*scales, op("inner", left, right))
+        case _:
+            return term
+    are_numbers = all(isinstance(known_sort(each), Scalar) for each in items)
+    return op("matrix", num(len(items)), ONE, *items) if are_numbers else term
+
+
+def _is_list(pattern: str) -> bool:
+    rest = SLOT.sub("", pattern)
+    return rest.replace(",", "") == "[]" or (rest.count(",") > 1 and rest.replace(",", "") == r"\langle\rangle")
+
+
+def _by_objectives(left: Term, right: Term, context: Context) -> Mode | None:
+    """Two objectives have the same optimisers if they differ by a constant, after what keeps the order is taken off."""
+    if not (isinstance(left, Binder) and isinstance(right, Binder)):
+        return None
+    if not {left.kind, right.kind} <= kinds_with(Is.OPTIMISER) or left.domain != right.domain:
+        return None
+    objectives = [
+        _bare(each.body if each.kind == left.kind else neg(each.body), each.var, context) for each in (left, right)
+    ]
+    (one_sign, one), (other_sign, other) = objectives
+    if _has_logarithm(one) != _has_logarithm(other):
+        one, other = _without_logarithm(one), _without_logarithm(other)
+    points = []
+    for _ in range(2):
+        points.append(new_name(left.var.name if left.var.name[0] != "(" else "v", left.var.sort, context))
+        context = context.declaring(Declaration(points[-1], left.domain))
+    gaps = (
+        mul(sign, sub(*(instance(replace(binder, body=body), point) for point in points)))
+        for binder, sign, body in ((left, one_sign, one), (right, other_sign, other))
+    )
+    return _confirming(Restated.OBJECTIVES(), op("=", *gaps), context)
+
+
+def _bare(objective: Term, var: Var, context: Context) -> tuple[int, Term]:
+    """With its sign apart, and without constant terms and positive factors."""
+    match objective:
+        case Op("neg", (inner,)):
+            sign, bare = _bare(inner, var, context)
+            return -sign, bare
+        case Op("add", parts) if len(kept := [each for each in parts if var in free_variables(each)]) == 1:
+            return _bare(add(*kept), var, context)
+        case Op("mul", (first, *rest)) if _is_positive(first, var, context):
+            return _bare(mul(*rest), var, context)
+        case Op("div", (top, bottom)) if _is_positive(bottom, var, context):
+            return _bare(top, var, context)
+    return 1, objective
+
+
+def _is_positive(term: Term, var: Var, context: Context) -> bool:
+    """Wherever it has a value."""
+    match term:
+        case Num(value):
+            return value > 0
+        case Op("div", (Num(value), Op("pow", (_, Num(2))) | Op("mul", (Num(2), Op("pow", (_, Num(2))))))):
+            return value > 0 and var not in free_variables(term)
+        case Op("div" | "mul", parts):
+            return all(_is_positive(each, var, context) for each in parts)
+        case Var() if term != var and term in context.declared:
+            return context.declared[term].domain == integer_range(1)
+    return False
+
+
+def _has_logarithm(term: Term) -> bool:
+    return any(isinstance(part, Op) and part.kind == "log" for part in subterms(term))
+
+
+def _without_logarithm(objective: Term) -> Term:
+    return children(objective)[0] if isinstance(objective, Op) and objective.kind == "log" else objective
