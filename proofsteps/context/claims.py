@@ -13,7 +13,7 @@ from proofsteps.read.directives.define import define_of, value_of
 from proofsteps.read.directives.heads import variable_of
 from proofsteps.read.directives.mathematics import UndeclaredError, stated, undeclared_cause
 from proofsteps.read.directives.syntax import Command, nearest
-from proofsteps.read.formula.notation.sets import whole_set
+from proofsteps.read.formula.notation.binding.sets import whole_set
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.grouping import grouped
 from proofsteps.read.formula.syntax.pieces import UnreadableError

@@ -16,8 +16,8 @@ from proofsteps.language.variables import free_variables, free_variables_of, sub
 from proofsteps.read.directives.blocks import Setting
 from proofsteps.read.document.model import TokenChain
 from proofsteps.read.document.tokens import Tokens, texts
-from proofsteps.read.formula.notation.laws import read_law
-from proofsteps.read.formula.notation.statements import read_condition
+from proofsteps.read.formula.notation.binding.laws import read_law
+from proofsteps.read.formula.notation.binding.statements import read_condition
 from proofsteps.read.formula.reading import Reading, Readings, read_together
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.habits import Habits

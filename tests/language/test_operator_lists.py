@@ -31,9 +31,9 @@ _ALLOWED = {
     ("refute/analysis/optima/infimum.py", "exp log"),
     ("refute/analysis/tracing/sources.py", "normal uniform"),
     # Operators that are built, and not asked about.
-    ("read/formula/notation/integrals.py", "inf sup"),
-    ("read/formula/notation/ranges.py", "ceil floor"),
-    ("read/formula/notation/spectra.py", "max sum"),
+    ("read/formula/notation/calculus/integrals.py", "inf sup"),
+    ("read/formula/notation/binding/ranges.py", "ceil floor"),
+    ("read/formula/notation/operands/spectra.py", "max sum"),
     ("read/sympy/nodes.py", "< <= > >="),
     ("refute/worlds/preparing.py", "argmax argmin"),
     # Operators that share a branch of their implementation.
@@ -47,7 +47,7 @@ _ALLOWED = {
     ("judge/adequacy.py", "integral sum"),
     ("mend/edits.py", "not transpose"),
     ("read/directives/let.py", "range trees"),
-    ("read/formula/notation/ranges.py", "filter forall"),
+    ("read/formula/notation/binding/ranges.py", "filter forall"),
     ("read/formula/sorts/constraints.py", "integers range"),
     ("refute/worlds/survey.py", "binomial_law range"),
     ("refute/worlds/survey.py", "expectation_given indices slice"),

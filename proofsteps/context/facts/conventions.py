@@ -9,7 +9,7 @@ from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.sorts import INTEGER, REAL
 from proofsteps.language.terms import Binder, Num, Op, Term, Var
 from proofsteps.language.variables import free_variables, free_variables_of, instance, scoped_subterms, subterms
-from proofsteps.read.formula.notation.brackets import SOME_NORM
+from proofsteps.read.formula.notation.operands.brackets import SOME_NORM
 
 POSITIVE = interval(ZERO, INFINITY, low_closed=False, high_closed=False)
 OFTEN_NEGATIVE = frozenset("xyzuvw")

@@ -17,7 +17,7 @@ from proofsteps.language.terms import Op, Term, Var
 from proofsteps.language.variables import free_variables, free_variables_of
 from proofsteps.read.document import signs
 from proofsteps.read.document.tokens import Token, Tokens, spell, texts
-from proofsteps.read.formula.notation.laws import read_law
+from proofsteps.read.formula.notation.binding.laws import read_law
 from proofsteps.read.formula.reading import Reader, Readings, pieces_or_error, read_rows
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.habits import Habits

@@ -28,9 +28,9 @@ from proofsteps.language.variables import (
     subterms,
     with_children,
 )
-from proofsteps.read.formula.notation.densities import Density, density_named
-from proofsteps.read.formula.notation.integrals import WHOLE_LINE
-from proofsteps.read.formula.notation.sets import whole_set
+from proofsteps.read.formula.notation.binding.sets import whole_set
+from proofsteps.read.formula.notation.calculus.integrals import WHOLE_LINE
+from proofsteps.read.formula.notation.operands.densities import Density, density_named
 from proofsteps.read.formula.syntax.decoration import bare_letter
 from proofsteps.read.formula.syntax.scope import known_sort
 

@@ -15,7 +15,7 @@ from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.shapes import is_zero
 from proofsteps.language.sorts import REAL, Matrix, Vector
 from proofsteps.language.terms import Num, Op, Term, Var
-from proofsteps.read.formula.notation.sets import whole_set
+from proofsteps.read.formula.notation.binding.sets import whole_set
 from proofsteps.read.formula.syntax.scope import known_sort
 
 _MOST_ENTRIES = 3  # so short a vector is written out

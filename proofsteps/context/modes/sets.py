@@ -15,7 +15,7 @@ from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import instance
 from proofsteps.read.document.display.clauses import is_built
 from proofsteps.read.document.tokens import Tokens, texts
-from proofsteps.read.formula.notation.sets import whole_set
+from proofsteps.read.formula.notation.binding.sets import whole_set
 from proofsteps.read.formula.reading import pieces_or_error, read_rows
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.pieces import Pieces, spelt

@@ -21,7 +21,7 @@ from proofsteps.read.directives.let import Declarer, Let, let_of
 from proofsteps.read.directives.mathematics import UndeclaredError, stated, undeclared_cause
 from proofsteps.read.directives.syntax import Command, command_from
 from proofsteps.read.document.tokens import Token
-from proofsteps.read.formula.notation.sets import whole_set
+from proofsteps.read.formula.notation.binding.sets import whole_set
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.pieces import UnreadableError, spelt
 from proofsteps.read.formula.syntax.survey import names_in

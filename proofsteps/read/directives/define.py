@@ -15,10 +15,10 @@ from proofsteps.read.directives.assume import assumed, quantified_pieces
 from proofsteps.read.directives.heads import Head, head_of, variable_of
 from proofsteps.read.directives.mathematics import Stated, require_well_formed, stated
 from proofsteps.read.directives.syntax import Command
-from proofsteps.read.formula.notation.calls import call_shape
-from proofsteps.read.formula.notation.dots import listed
-from proofsteps.read.formula.notation.sets import builder_parts, whole_set
-from proofsteps.read.formula.notation.statements import FOR_ALL
+from proofsteps.read.formula.notation.binding.sets import builder_parts, whole_set
+from proofsteps.read.formula.notation.binding.statements import FOR_ALL
+from proofsteps.read.formula.notation.operands.calls import call_shape
+from proofsteps.read.formula.notation.operands.dots import listed
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.pieces import Cursor, Pieces, find, shown, spelt, split
 from proofsteps.read.formula.syntax.range_clauses import is_variable

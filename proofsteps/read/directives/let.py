@@ -18,8 +18,8 @@ from proofsteps.read.directives.heads import Head, head_of, variable_of
 from proofsteps.read.directives.mathematics import UndeclaredError, require_well_formed, stated
 from proofsteps.read.directives.qualities import Quality, split_qualities
 from proofsteps.read.directives.syntax import Command
-from proofsteps.read.formula.notation.laws import LAW_NAMES, is_named_law, read_declared_law
-from proofsteps.read.formula.notation.sets import whole_set
+from proofsteps.read.formula.notation.binding.laws import LAW_NAMES, is_named_law, read_declared_law
+from proofsteps.read.formula.notation.binding.sets import whole_set
 from proofsteps.read.formula.reading import Reader
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.pieces import Pieces, shown, spelt, split, split_keeping

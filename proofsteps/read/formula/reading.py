@@ -13,8 +13,8 @@ from proofsteps.language.source import MalformedError, Span
 from proofsteps.language.terms import Op, Term
 from proofsteps.language.variables import children, free_variables_of, subterms
 from proofsteps.read.document.tokens import Token, span_of, spell
+from proofsteps.read.formula.notation.binding.statements import read_condition
 from proofsteps.read.formula.notation.factors import NOTATION
-from proofsteps.read.formula.notation.statements import read_condition
 from proofsteps.read.formula.sorts.declarations import guessed_declarations
 from proofsteps.read.formula.sorts.inference import inferred
 from proofsteps.read.formula.sorts.plain import Numbers

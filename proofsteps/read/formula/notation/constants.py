@@ -4,9 +4,9 @@ from proofsteps.language.build import div, mul, neg, op, power, sub
 from proofsteps.language.messages.readings import Guessed
 from proofsteps.language.sorts import INTEGER, Matrix, SetOf, Vector
 from proofsteps.language.terms import Op, Term, located
-from proofsteps.read.formula.notation.calls import is_call_bracket
-from proofsteps.read.formula.notation.integrals import is_variance
-from proofsteps.read.formula.notation.scripts import is_transposing
+from proofsteps.read.formula.notation.calculus.integrals import is_variance
+from proofsteps.read.formula.notation.operands.calls import is_call_bracket
+from proofsteps.read.formula.notation.operands.scripts import is_transposing
 from proofsteps.read.formula.syntax.decoration import is_bold
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.pieces import Cursor, UnknownNotationError, find, spelt, split, split_keeping

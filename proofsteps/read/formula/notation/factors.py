@@ -4,13 +4,25 @@ from collections.abc import Callable
 
 from proofsteps.language.messages.readings import Guessed
 from proofsteps.language.terms import Op, Term
-from proofsteps.read.formula.notation import constants, information, probability, variances
-from proofsteps.read.formula.notation.binders import BINDER_KINDS, read_binder
-from proofsteps.read.formula.notation.brackets import read_bracket
-from proofsteps.read.formula.notation.complex_numbers import read_complex
-from proofsteps.read.formula.notation.derivatives import is_leibniz, read_leibniz, read_nabla
-from proofsteps.read.formula.notation.dots import filled
-from proofsteps.read.formula.notation.functions import (
+from proofsteps.read.formula.notation import constants
+from proofsteps.read.formula.notation.binding.binders import BINDER_KINDS, read_binder
+from proofsteps.read.formula.notation.binding.ranges import built_set
+from proofsteps.read.formula.notation.binding.sets import read_set
+from proofsteps.read.formula.notation.binding.statements import read_event, read_row
+from proofsteps.read.formula.notation.calculus.derivatives import is_leibniz, read_leibniz, read_nabla
+from proofsteps.read.formula.notation.calculus.integrals import (
+    evaluated,
+    evaluated_bracket,
+    is_evaluated_bracket,
+    read_integral,
+    read_limit,
+)
+from proofsteps.read.formula.notation.calculus.multiple_integrals import COUNTS, read_multiple_integral
+from proofsteps.read.formula.notation.chance import information, probability, variances
+from proofsteps.read.formula.notation.operands.brackets import read_bracket
+from proofsteps.read.formula.notation.operands.complex_numbers import read_complex
+from proofsteps.read.formula.notation.operands.dots import filled
+from proofsteps.read.formula.notation.operands.functions import (
     FUNCTION_SIGNS,
     OF_WHOLE_NUMBERS,
     read_common,
@@ -18,21 +30,10 @@ from proofsteps.read.formula.notation.functions import (
     read_pair,
     read_root,
 )
-from proofsteps.read.formula.notation.integrals import (
-    evaluated,
-    evaluated_bracket,
-    is_evaluated_bracket,
-    read_integral,
-    read_limit,
-)
-from proofsteps.read.formula.notation.multiple_integrals import COUNTS, read_multiple_integral
-from proofsteps.read.formula.notation.numerals import CHOICE_SIGNS, read_choices, read_numeral
-from proofsteps.read.formula.notation.ranges import built_set
-from proofsteps.read.formula.notation.references import is_function_name, operator_word, read_name, word_length
-from proofsteps.read.formula.notation.scripts import postfix
-from proofsteps.read.formula.notation.sets import read_set
-from proofsteps.read.formula.notation.spectra import read_rank, read_spectral
-from proofsteps.read.formula.notation.statements import read_event, read_row
+from proofsteps.read.formula.notation.operands.numerals import CHOICE_SIGNS, read_choices, read_numeral
+from proofsteps.read.formula.notation.operands.references import is_function_name, operator_word, read_name, word_length
+from proofsteps.read.formula.notation.operands.scripts import postfix
+from proofsteps.read.formula.notation.operands.spectra import read_rank, read_spectral
 from proofsteps.read.formula.syntax.extents import closed_end, is_loose
 from proofsteps.read.formula.syntax.grammar import DOTS, Notation, Parser
 from proofsteps.read.formula.syntax.pieces import (

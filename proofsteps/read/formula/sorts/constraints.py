@@ -14,7 +14,7 @@ from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.shapes import is_zero
 from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import free_variables
-from proofsteps.read.formula.notation.brackets import SOME_NORM
+from proofsteps.read.formula.notation.operands.brackets import SOME_NORM
 from proofsteps.read.formula.sorts.unification import Node, Unifier, array, node_of, scalar, size, square, vector
 from proofsteps.read.formula.syntax.decoration import is_bold, is_capital
 from proofsteps.read.formula.syntax.scope import Use, is_draft, known_sort, use_of

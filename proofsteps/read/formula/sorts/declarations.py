@@ -13,8 +13,8 @@ from proofsteps.language.sorts import INTEGER, REAL, TRUTH, Element, Function, L
 from proofsteps.language.spaces import abstract_sets_in
 from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import children, free_variables, free_variables_of, subterms
-from proofsteps.read.formula.notation.brackets import SOME_NORM
-from proofsteps.read.formula.notation.sets import whole_set
+from proofsteps.read.formula.notation.binding.sets import whole_set
+from proofsteps.read.formula.notation.operands.brackets import SOME_NORM
 from proofsteps.read.formula.syntax.decoration import bare_letter
 from proofsteps.read.formula.syntax.scope import Met, Scope
 from proofsteps.read.formula.syntax.spelling import words

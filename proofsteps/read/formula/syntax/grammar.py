@@ -41,7 +41,7 @@ from proofsteps.read.formula.syntax.spelling import EXPECTATION_SIGNS
 Rule = Callable[["Parser", Cursor], Term]
 Stop = Callable[[Cursor], bool]
 TIMES = (r"\cdot", r"\times", "*")
-DOTS = Op("dots")  # stands for an ellipsis until `notation/dots.py` has found its pattern
+DOTS = Op("dots")  # stands for an ellipsis until `notation/operands/dots.py` has found its pattern
 
 _DEEPEST = 60
 _MOST_WORK = 20_000  # some brackets are read more than once, which nesting would multiply

@@ -25,17 +25,17 @@ from proofsteps.language.sorts import INTEGER, REAL, Sort, Tree, Vector
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Num, Op, Term, Var, located
 from proofsteps.language.variables import children, free_variables, substitute
-from proofsteps.read.formula.notation.densities import law_of_density
-from proofsteps.read.formula.notation.entries import with_entry
-from proofsteps.read.formula.notation.laws import read_law
-from proofsteps.read.formula.notation.sets import counted_range, whole_set
-from proofsteps.read.formula.notation.unwritten_ranges import (
+from proofsteps.read.formula.notation.binding.entries import with_entry
+from proofsteps.read.formula.notation.binding.laws import read_law
+from proofsteps.read.formula.notation.binding.sets import counted_range, whole_set
+from proofsteps.read.formula.notation.binding.unwritten_ranges import (
     deep_enough_trees,
     domain_in_use,
     member_sort,
     some_range,
     some_set,
 )
+from proofsteps.read.formula.notation.operands.densities import law_of_density
 from proofsteps.read.formula.syntax.decoration import is_bold
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.pieces import (

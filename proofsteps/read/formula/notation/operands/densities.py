@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from proofsteps.language.opaque import is_opaque, pattern_of, slot
 from proofsteps.language.terms import Op, Term
-from proofsteps.read.formula.notation.calls import argument_terms
+from proofsteps.read.formula.notation.operands.calls import argument_terms
 from proofsteps.read.formula.syntax.decoration import bare_letter
 from proofsteps.read.formula.syntax.density_calls import DensityCall, density_call
 from proofsteps.read.formula.syntax.grammar import Parser

@@ -10,9 +10,9 @@ from proofsteps.language.shapes import shape_of
 from proofsteps.language.sorts import REAL, Function, History, Matrix, Scalar, Tree, Vector
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Op, Term, Var, located
-from proofsteps.read.formula.notation.calls import applied, call_shape, is_call_bracket
-from proofsteps.read.formula.notation.densities import read_density
-from proofsteps.read.formula.notation.scripts import is_transposing, on_places, raised
+from proofsteps.read.formula.notation.operands.calls import applied, call_shape, is_call_bracket
+from proofsteps.read.formula.notation.operands.densities import read_density
+from proofsteps.read.formula.notation.operands.scripts import is_transposing, on_places, raised
 from proofsteps.read.formula.syntax.bars import split_at_bar
 from proofsteps.read.formula.syntax.decoration import bare_letter
 from proofsteps.read.formula.syntax.extents import is_operand

@@ -8,7 +8,7 @@ from proofsteps.language.sorts import INTEGER, Matrix, Scalar, Vector
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import free_variables, fresh
-from proofsteps.read.formula.notation.calls import is_call_bracket
+from proofsteps.read.formula.notation.operands.calls import is_call_bracket
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.pieces import Cursor, spelt
 from proofsteps.read.formula.syntax.scope import is_draft, known_sort

@@ -19,7 +19,7 @@ from proofsteps.language.source import Span
 from proofsteps.language.spaces import outermost_set
 from proofsteps.language.terms import Binder, Op, Term, Var, located
 from proofsteps.language.variables import free_variables_of, fresh
-from proofsteps.read.formula.notation.dots import pattern_in
+from proofsteps.read.formula.notation.operands.dots import pattern_in
 from proofsteps.read.formula.syntax.bars import split_at_bar
 from proofsteps.read.formula.syntax.grammar import Parser, is_dots
 from proofsteps.read.formula.syntax.pieces import (

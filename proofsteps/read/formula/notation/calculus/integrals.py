@@ -6,8 +6,8 @@ from proofsteps.language.sorts import INTEGER, REAL, Scalar
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import free_variables, free_variables_of, fresh, rewrite, substitute
-from proofsteps.read.formula.notation.binders import Body, ahead
-from proofsteps.read.formula.notation.unwritten_ranges import member_sort
+from proofsteps.read.formula.notation.binding.binders import Body, ahead
+from proofsteps.read.formula.notation.binding.unwritten_ranges import member_sort
 from proofsteps.read.formula.syntax.decoration import bare_letter, is_bold
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.mentions import mentions_in

@@ -10,8 +10,8 @@ from proofsteps.language.sorts import INTEGER, Matrix
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Num, Op, Term
 from proofsteps.language.variables import free_variables, free_variables_of
-from proofsteps.read.formula.notation.brackets import read_bracket
-from proofsteps.read.formula.notation.scripts import is_array, is_transposing, of_array
+from proofsteps.read.formula.notation.operands.brackets import read_bracket
+from proofsteps.read.formula.notation.operands.scripts import is_array, is_transposing, of_array
 from proofsteps.read.formula.syntax.grammar import TIMES, Parser
 from proofsteps.read.formula.syntax.pieces import (
     Cursor,

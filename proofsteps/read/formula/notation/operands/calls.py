@@ -4,7 +4,7 @@ from proofsteps.language import sorts
 from proofsteps.language.build import ONE, num
 from proofsteps.language.sorts import Function, Scalar, Tree, Vector
 from proofsteps.language.terms import Op, Term
-from proofsteps.read.formula.notation.dots import listed
+from proofsteps.read.formula.notation.operands.dots import listed
 from proofsteps.read.formula.syntax.bars import split_at_bar
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.pieces import Piece, Pieces, UnknownNotationError, covering, find, split

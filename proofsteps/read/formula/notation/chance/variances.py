@@ -9,7 +9,7 @@ from proofsteps.language.sorts import Matrix, Vector
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Op, Term
 from proofsteps.language.variables import children
-from proofsteps.read.formula.notation.probability import (
+from proofsteps.read.formula.notation.chance.probability import (
     BRACKETS,
     conditioned,
     holds_random,

@@ -10,7 +10,7 @@ from proofsteps.language.sorts import INTEGER, REAL, TRUTH, Function, Matrix, Sc
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Num, Op, Term, Var
 from proofsteps.language.variables import free_variables, fresh
-from proofsteps.read.formula.notation.calls import applied, is_call_bracket
+from proofsteps.read.formula.notation.operands.calls import applied, is_call_bracket
 from proofsteps.read.formula.syntax.decoration import bare_letter, is_bold
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.opaque import refuse_opaque

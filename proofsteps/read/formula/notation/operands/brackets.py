@@ -6,12 +6,18 @@ from proofsteps.language.sorts import INTEGER, Matrix, Scalar, SetOf, Vector
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Num, Op, Term, Var, located
 from proofsteps.language.variables import free_variables, fresh
-from proofsteps.read.formula.notation.calls import applied
-from proofsteps.read.formula.notation.dots import listed
-from proofsteps.read.formula.notation.matrices import MATRICES, read_matrix, row_by_column, stacked_binomial, table_rows
-from proofsteps.read.formula.notation.numerals import spaced_row
-from proofsteps.read.formula.notation.scripts import is_transposing
-from proofsteps.read.formula.notation.spectra import matrix_norm
+from proofsteps.read.formula.notation.operands.calls import applied
+from proofsteps.read.formula.notation.operands.dots import listed
+from proofsteps.read.formula.notation.operands.matrices import (
+    MATRICES,
+    read_matrix,
+    row_by_column,
+    stacked_binomial,
+    table_rows,
+)
+from proofsteps.read.formula.notation.operands.numerals import spaced_row
+from proofsteps.read.formula.notation.operands.scripts import is_transposing
+from proofsteps.read.formula.notation.operands.spectra import matrix_norm
 from proofsteps.read.formula.syntax.bars import split_at_bar
 from proofsteps.read.formula.syntax.decoration import bare_letter, is_capital
 from proofsteps.read.formula.syntax.grammar import Parser

@@ -9,12 +9,12 @@ from proofsteps.language.sorts import INTEGER, REAL, Function, Scalar, Vector
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Num, Op, Term, Var, located
 from proofsteps.language.variables import children, free_variables, free_variables_of, rewrite, subterms
-from proofsteps.read.formula.notation.calls import is_call_bracket
-from proofsteps.read.formula.notation.entries import with_entry
-from proofsteps.read.formula.notation.integrals import between_ends, is_evaluated_bracket, is_variance
-from proofsteps.read.formula.notation.references import read_name
-from proofsteps.read.formula.notation.scripts import is_transposing
-from proofsteps.read.formula.notation.sets import whole_set
+from proofsteps.read.formula.notation.binding.entries import with_entry
+from proofsteps.read.formula.notation.binding.sets import whole_set
+from proofsteps.read.formula.notation.calculus.integrals import between_ends, is_evaluated_bracket, is_variance
+from proofsteps.read.formula.notation.operands.calls import is_call_bracket
+from proofsteps.read.formula.notation.operands.references import read_name
+from proofsteps.read.formula.notation.operands.scripts import is_transposing
 from proofsteps.read.formula.syntax.decoration import bare_letter
 from proofsteps.read.formula.syntax.grammar import TIMES, Parser
 from proofsteps.read.formula.syntax.opaque import refuse_opaque

@@ -8,8 +8,8 @@ from proofsteps.language.messages.readings import Alternative, Guessed
 from proofsteps.language.sorts import INTEGER, Scalar
 from proofsteps.language.terms import Op, Term, located
 from proofsteps.language.variables import free_variables_of, fresh, substitute
-from proofsteps.read.formula.notation.dots import Pattern, pattern_in
-from proofsteps.read.formula.notation.scripts import is_transposing
+from proofsteps.read.formula.notation.operands.dots import Pattern, pattern_in
+from proofsteps.read.formula.notation.operands.scripts import is_transposing
 from proofsteps.read.formula.syntax.decoration import bare_letter, is_capital
 from proofsteps.read.formula.syntax.grammar import DOTS, Parser
 from proofsteps.read.formula.syntax.opaque import by_pattern

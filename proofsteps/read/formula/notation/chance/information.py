@@ -7,10 +7,10 @@ from proofsteps.language.build import op
 from proofsteps.language.information import divergence, entropy
 from proofsteps.language.sorts import TRUTH, SetOf, Vector
 from proofsteps.language.terms import Op, Term, Var, located
-from proofsteps.read.formula.notation.densities import as_a_draw, is_density
-from proofsteps.read.formula.notation.laws import is_named_law, named_law
-from proofsteps.read.formula.notation.probability import BRACKETS, EVENT_SIGNS
-from proofsteps.read.formula.notation.ranges import bound_over
+from proofsteps.read.formula.notation.binding.laws import is_named_law, named_law
+from proofsteps.read.formula.notation.binding.ranges import bound_over
+from proofsteps.read.formula.notation.chance.probability import BRACKETS, EVENT_SIGNS
+from proofsteps.read.formula.notation.operands.densities import as_a_draw, is_density
 from proofsteps.read.formula.syntax.bars import split_at_bar
 from proofsteps.read.formula.syntax.density_calls import compared
 from proofsteps.read.formula.syntax.grammar import Parser

@@ -11,10 +11,10 @@ from proofsteps.language.sorts import Matrix, Vector
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import free_variables
-from proofsteps.read.formula.notation.dots import pattern_in
-from proofsteps.read.formula.notation.ranges import bound_over
-from proofsteps.read.formula.notation.scripts import extreme
-from proofsteps.read.formula.notation.sets import builder_parts
+from proofsteps.read.formula.notation.binding.ranges import bound_over
+from proofsteps.read.formula.notation.binding.sets import builder_parts
+from proofsteps.read.formula.notation.operands.dots import pattern_in
+from proofsteps.read.formula.notation.operands.scripts import extreme
 from proofsteps.read.formula.syntax.grammar import TIMES, Parser, is_dots
 from proofsteps.read.formula.syntax.mentions import mentions_in
 from proofsteps.read.formula.syntax.pieces import (

@@ -5,8 +5,8 @@ from proofsteps.language.sorts import REAL
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import free_variables, rewrite
-from proofsteps.read.formula.notation.binders import ahead
-from proofsteps.read.formula.notation.integrals import WHOLE_LINE
+from proofsteps.read.formula.notation.binding.binders import ahead
+from proofsteps.read.formula.notation.calculus.integrals import WHOLE_LINE
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.pieces import Cursor, Piece, Pieces, UnknownNotationError, find, spelt, split, walk
 from proofsteps.read.formula.syntax.scope import Bound

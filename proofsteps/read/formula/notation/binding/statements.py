@@ -9,9 +9,9 @@ from proofsteps.language.sorts import INTEGER, TRUTH, Scalar, SetOf, Vector
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import children, free_variables_of, fresh
-from proofsteps.read.formula.notation.dots import pattern_in, with_signs_at_dots
-from proofsteps.read.formula.notation.numerals import without_commas
-from proofsteps.read.formula.notation.ranges import bound_over
+from proofsteps.read.formula.notation.binding.ranges import bound_over
+from proofsteps.read.formula.notation.operands.dots import pattern_in, with_signs_at_dots
+from proofsteps.read.formula.notation.operands.numerals import without_commas
 from proofsteps.read.formula.syntax.bars import are_paired, paired
 from proofsteps.read.formula.syntax.decoration import bare_letter
 from proofsteps.read.formula.syntax.grammar import TIMES, Parser

@@ -14,11 +14,11 @@ from proofsteps.language.sorts import INTEGER, TRUTH
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Op, Term, Var, located
 from proofsteps.language.variables import free_variables, free_variables_of, subterms
-from proofsteps.read.formula.notation.binders import Body, ahead
-from proofsteps.read.formula.notation.densities import as_a_draw
-from proofsteps.read.formula.notation.dots import listed
-from proofsteps.read.formula.notation.ranges import bound_over, is_only_indexed
-from proofsteps.read.formula.notation.statements import OUTCOMES
+from proofsteps.read.formula.notation.binding.binders import Body, ahead
+from proofsteps.read.formula.notation.binding.ranges import bound_over, is_only_indexed
+from proofsteps.read.formula.notation.binding.statements import OUTCOMES
+from proofsteps.read.formula.notation.operands.densities import as_a_draw
+from proofsteps.read.formula.notation.operands.dots import listed
 from proofsteps.read.formula.syntax.bars import split_at_bar
 from proofsteps.read.formula.syntax.decoration import bare_letter, is_bold, is_capital
 from proofsteps.read.formula.syntax.grammar import TIMES, Parser

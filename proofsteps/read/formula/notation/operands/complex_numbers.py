@@ -3,7 +3,7 @@
 import re
 
 from proofsteps.language.terms import Op, Term
-from proofsteps.read.formula.notation.functions import function_argument
+from proofsteps.read.formula.notation.operands.functions import function_argument
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.pieces import Cursor, Pieces, spelt, walk
 

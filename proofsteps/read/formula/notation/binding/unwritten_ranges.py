@@ -9,7 +9,7 @@ from proofsteps.language.sorts import INTEGER, REAL, Law, SetOf, Sort, Tree, Vec
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Op, Term, Var
 from proofsteps.language.variables import free_variables, free_variables_of, scoped_subterms, substitute, subterms
-from proofsteps.read.formula.notation.sets import whole_set
+from proofsteps.read.formula.notation.binding.sets import whole_set
 from proofsteps.read.formula.syntax.decoration import bare_letter
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.pieces import UnknownNotationError

@@ -1,0 +1,1 @@
+"""Binders and statements, and the sets and laws that their variables range over."""

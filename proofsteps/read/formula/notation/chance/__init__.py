@@ -1,0 +1,1 @@
+"""Expectations, probabilities, variances and divergences."""

@@ -1,0 +1,1 @@
+"""Names, numbers, brackets and calls, with their scripts."""
