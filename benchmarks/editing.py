@@ -10,11 +10,12 @@ import statistics
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from benchmarks.timing import timed
 from proofsteps.lsp.checking import Check
+from proofsteps.lsp.positions import Change
 from proofsteps.lsp.running import Memory
 from proofsteps.run.checking import Source
 from proofsteps.run.pool.workers import Call, Pool
@@ -44,12 +45,19 @@ def by_command(path: Path, text: str) -> float:
     return timed("-m", "proofsteps", "check", path, "--format", "json").cpu
 
 
-def by_server(path: Path, text: str, memory: Memory) -> float:
-    """Until the first marks that have every verdict. Repairs and quick fixes may follow."""
-    times = [cpu()]
-    check = Check(Source(path, text), memory, lambda marks: marks.is_partial or times.append(cpu()), lambda *_: None)
+def by_server(path: Path, text: str, memory: Memory, cursor: int | None = None) -> tuple[float, float]:
+    """Until the findings of the edited proof, and until every verdict. Repairs and quick fixes may follow."""
+    start, times = cpu(), {}
+    check = Check(
+        Source(path, text), memory, lambda marks: times.setdefault(marks.is_partial, cpu()), lambda *_: None, cursor
+    )
     check.run(None)
-    return times[1] - times[0]
+    return min(times.values()) - start, times[False] - start
+
+
+def report(what: str, seconds: Sequence[float], cold: float) -> None:
+    median = statistics.median(seconds)
+    print(f"{what}: {median:.1f} s ({min(seconds):.1f} to {max(seconds):.1f}), 1/{cold / median:.0f}", flush=True)
 
 
 with tempfile.TemporaryDirectory() as scratch:
@@ -63,9 +71,11 @@ with tempfile.TemporaryDirectory() as scratch:
     cold = by_command(path, original)
     print(f"cold: {cold:.1f} s")
     by_server(path, original, memory)
-    ways = {"check": lambda text: by_command(path, text), "server": lambda text: by_server(path, text, memory)}
     for what, edit in EDITS.items():
-        for share, (who, way) in enumerate(ways.items()):
-            seconds = sorted(map(way, versions(original, edit, share)))
-            median = statistics.median(seconds)
-            print(f"{who}, after {what}: {median:.1f} s ({seconds[0]:.1f} to {seconds[-1]:.1f}), 1/{cold / median:.0f}")
+        report(f"check, after {what}", [by_command(path, text) for text in versions(original, edit, 0)], cold)
+        edited = versions(original, edit, 1)
+        own, whole = zip(
+            *(by_server(path, each, memory, Change.between(original, each).start) for each in edited), strict=True
+        )
+        report(f"server, after {what}, that proof", own, cold)
+        report(f"server, after {what}, every verdict", whole, cold)

@@ -53,6 +53,7 @@ def main() -> NoReturn:
         sys.stdout.flush()
     except OSError:  # a closed pipe; Python would complain of it on the way out
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    gc.freeze()  # or else Python searches them all once more on its way out
     sys.exit(status)
 
 

@@ -23,7 +23,7 @@ from proofsteps.language.terms import Op, Var
 from proofsteps.language.variables import free_variables_of, subterms
 from proofsteps.read.directives.blocks import Setting
 from proofsteps.read.document.anchors import Anchors
-from proofsteps.read.document.model import Display, Document, Prose, TokenChain
+from proofsteps.read.document.model import Display, Document, Event, Prose, TokenChain
 from proofsteps.read.document.tokens import Tokens, texts
 from proofsteps.read.formula.syntax.habits import Habits
 
@@ -31,14 +31,14 @@ _CONSTANTS = (r"\pi", "e")
 
 
 class Interpreter:
-    """Knows one document. All that it works out is kept by block."""
+    """Knows one document, or its habits and the events that it opens with. All that it works out is kept by block."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, opening: Sequence[Event] | None = None) -> None:
         self._document = document
         self.anchors = Anchors(document.events)
         self.habits = Habits(lambda: _formulas(document), self.anchors.number)
         self._reader = FactReader(self.habits)
-        self.outline = outline_of(document.events)
+        self.outline = outline_of(document.events if opening is None else opening)
         self._alone: dict[tuple[TokenChain, Setting], ChainReading] = {}
         self._facts: dict[tuple[Line, Setting], list[Fact]] = {}
         self._names: dict[tuple[int, Setting], frozenset[Name]] = {}

@@ -2,7 +2,7 @@
 
 import io
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 
@@ -14,7 +14,7 @@ from proofsteps.language.pickling import DataOnly, RecordPickler
 from proofsteps.language.source import Span
 from proofsteps.read.directives.blocks import Setting
 from proofsteps.read.document.anchors import Anchored, Anchors
-from proofsteps.read.document.model import Document, TokenChain
+from proofsteps.read.document.model import Document, Event, TokenChain
 
 _MOST_QUESTIONS = 20_000  # those about names that have long been deleted are dropped only with all the others
 
@@ -33,8 +33,8 @@ class _Block:
 class RecallingInterpreter(Interpreter):
     """Gives what an Interpreter would."""
 
-    def __init__(self, document: Document, earlier: Recollection) -> None:
-        super().__init__(document)
+    def __init__(self, document: Document, earlier: Recollection, opening: Sequence[Event] | None = None) -> None:
+        super().__init__(document, opening)
         holds = len(earlier.habits) < _MOST_QUESTIONS and self.habits.confirms(earlier.habits)
         self._earlier = earlier.steps if holds else {}
         self._kept: dict[bytes, bytes] = {}

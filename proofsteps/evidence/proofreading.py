@@ -1,6 +1,7 @@
 """Each step of a document, with the signs of a slip that its writing shows, and the comment that dismisses them."""
 
 from collections import defaultdict
+from collections.abc import Set
 from dataclasses import replace
 
 from proofsteps.evidence.dismissals import dismissals_in
@@ -19,19 +20,21 @@ from proofsteps.read.document.model import Document
 _DETECTORS = (scope_signs, variable_signs, broken_runs, stray_names, changed_back, restated, miscopied)
 
 
-def clues_in(document: Document) -> dict[Span, list[Evidence]]:
-    """By the sign of the first step that has the side in which they show."""
+def clues_in(document: Document, signs: Set[Span] | None = None) -> dict[Span, list[Evidence]]:
+    """By the sign of the first step that has the side in which they show. With `signs`, only in their chains."""
     page = Page(document)
     found: dict[Span, list[Evidence]] = defaultdict(list)
     for row in page.rows:
-        for side in range(len(row.sides)):
+        is_wanted = signs is None or any(link.span in signs for link in row.links)
+        for side in range(len(row.sides) * is_wanted):
             found[row.sign_of(side)] += (each for detector in _DETECTORS for each in detector(page, row, side))
     return found
 
 
 def proofread(document: Document, notes: Notes) -> Notes:
     """A claim that directives state and prove is left to the judges."""
-    clues, (dismissals, errors) = clues_in(document), dismissals_in(document)
+    signs = {step.span for each in notes.items if isinstance(each, Chain) for step in each.steps}
+    clues, (dismissals, errors) = clues_in(document, signs), dismissals_in(document)
 
     def marked(step: Step) -> Step:
         found, dismissal = tuple(clues.get(step.span, ())), dismissals.get(step.span)

@@ -16,7 +16,7 @@ def term_of(value: Operand) -> Term:
 
 
 def op(kind: str, *args: Operand) -> Op:
-    return Op(kind, tuple(term_of(arg) for arg in args))
+    return Op(kind, tuple(map(term_of, args)))
 
 
 ZERO = num(0)

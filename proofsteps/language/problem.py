@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, KeysView
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from proofsteps.language.build import INTEGERS, integer_range, op
 from proofsteps.language.chains import Relation
@@ -118,6 +119,7 @@ def _needed_by(variables: Iterable[Var], context: Context) -> KeysView[Var]:
     return needed.keys()
 
 
+@lru_cache(maxsize=1 << 12)
 def _sort_variables(*variables: Var) -> tuple[Var, ...]:
     return free_variables_of(
         each for var in variables for each in (*dimensions_in(var.sort), *abstract_sets_in(var.sort))

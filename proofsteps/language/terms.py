@@ -15,7 +15,6 @@ from proofsteps.language.sorts import REAL, Sort
 from proofsteps.language.source import Span
 
 _serials = count()
-_set = object.__setattr__
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -30,8 +29,8 @@ class _Node:
         raise NotImplementedError
 
     def __post_init__(self) -> None:
-        _set(self, "_hash", hash(self._structure()))
-        _set(self, "_serial", next(_serials))
+        _set_hash(self, hash(self._structure()))
+        _set_serial(self, next(_serials))
 
     def __hash__(self) -> int:
         return self._hash
@@ -44,8 +43,11 @@ class _Node:
                 return False
             # The older serial wins, so that all the copies of a term settle on one.
             older, newer = (self, other) if self._serial < other._serial else (other, self)
-            _set(newer, "_serial", older._serial)
+            _set_serial(newer, older._serial)
         return True
+
+
+_set_hash, _set_serial = vars(_Node)["_hash"].__set__, vars(_Node)["_serial"].__set__
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -13,15 +13,18 @@ from proofsteps.lsp.running import EditorRunner, Memory, SoFar, YieldingPool
 from proofsteps.read.document import limits
 from proofsteps.read.document.project import files
 from proofsteps.read.document.project.probes import Answers, answer_now
-from proofsteps.run.checking import Source, audit, read_all
+from proofsteps.run.checking import Source, audit, read_all, read_passage
 from proofsteps.run.pool.runner import Progress
 from proofsteps.run.project.baseline import with_baseline
 from proofsteps.run.project.discovery import file_error
 from proofsteps.run.project.settings import find_settings, options_from
 from proofsteps.run.results import CheckedFile, CheckedStep, Results
+from proofsteps.run.stages.findings import as_findings
 from proofsteps.run.stages.judging import judge_all
 from proofsteps.run.stages.planned import Planned
+from proofsteps.run.stages.weighing import weigh_guessed
 
+_LONG_TEXT = 20_000  # a shorter one is soon checked as a whole
 _GLIMPSE_SECONDS = 1.0
 _WORK_PER_GLIMPSE = 10  # looking at unfinished work takes at most a tenth of the time
 
@@ -37,10 +40,20 @@ class Basis:
 
 
 class Check:
-    """`run` blocks, and raises StaleError if its pool goes stale. It calls `show` and `progress` on its own thread."""
+    """`run` blocks, and raises StaleError if its pool goes stale. It calls `show` and `progress` on its own thread.
 
-    def __init__(self, source: Source, memory: Memory, show: Callable[[Marks], None], progress: Progress) -> None:
-        self.source, self.memory, self.show, self.progress = source, memory, show, progress
+    `cursor` is the offset of the last edit.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        memory: Memory,
+        show: Callable[[Marks], None],
+        progress: Progress,
+        cursor: int | None = None,
+    ) -> None:
+        self.source, self.memory, self.show, self.progress, self.cursor = source, memory, show, progress, cursor
         self.text = source.text or ""
         self.pool = YieldingPool()
         self.settings: dict[str, Any] = {}
@@ -60,9 +73,24 @@ class Check:
         baseline = [(files.content.__name__, str(self.settings["baseline"]))] if "baseline" in self.settings else []
         states = tuple((question, answer_now(question)) for question in baseline)
         with EditorRunner(options_from(self.settings), self.memory, self.pool, self._advance) as self.runner:
+            if self.cursor is not None and _LONG_TEXT < len(self.text) <= limits.FILE_BYTES:
+                self._look_at(self.cursor)
             file = self._checked()
         self.memory.forget_unused()
         return replace(basis, states=(*states, *file.states))
+
+    def _look_at(self, offset: int) -> None:
+        """The findings where the author is typing. A theorem's statement waits: its proof may come much later."""
+        read = read_passage(self.runner, self.source, offset)
+        self.runner.require_fresh()
+        if read:
+            (file,) = weigh_guessed(self.runner, [read], judge_all(self.runner, [read]))
+            self._show_findings(as_findings(file), lambda each: each.is_finding and not each.step.theorem)
+
+    def _show_findings(self, file: CheckedFile, is_shown: Callable[[CheckedStep], bool]) -> None:
+        """Errors wait for the whole check, since a part of a document may lack what another part has."""
+        chains = (replace(each, steps=tuple(filter(is_shown, each.steps))) for each in self._in_project(file).chains)
+        self.show(replace(marks_of(CheckedFile(file.file, tuple(chains)), self.source), steps=(), is_partial=True))
 
     def _checked(self) -> CheckedFile:
         read = self._read()
@@ -103,13 +131,12 @@ class Check:
             self.show(marks_of(self._in_project(*audit(SoFar(self.runner), [self.plan])), self.source))
         elif stage == "Checking" and is_due:
             (file,) = judge_all(SoFar(self.runner), [replace(self.plan, judgements=dict(self.plan.judgements))])
-            sure = replace(file, chains=tuple(replace(each, steps=_sure(each.steps)) for each in file.chains))
-            self.show(replace(marks_of(self._in_project(sure), self.source), steps=(), is_partial=True))
+            self._show_findings(file, _is_sure)
         else:
             return
         self.next_glimpse = time.monotonic() + max(_GLIMPSE_SECONDS, _WORK_PER_GLIMPSE * (time.monotonic() - started))
 
 
-def _sure(steps: tuple[CheckedStep, ...]) -> tuple[CheckedStep, ...]:
-    """The findings that unfinished work cannot undo: they rest on no guess, and no other line can excuse them."""
-    return tuple(each for each in steps if each.is_finding and not each.judgement.guessed and each.standing is None)
+def _is_sure(checked: CheckedStep) -> bool:
+    """A finding that unfinished work cannot undo: it rests on no guess, and no other line can excuse it."""
+    return checked.is_finding and not checked.judgement.guessed and checked.standing is None

@@ -26,7 +26,7 @@ _SUFFIXES = {"latex": ".tex", "tex": ".tex", "plaintex": ".tex", "markdown": ".m
 
 @dataclass(eq=False)
 class Buffer:
-    """`marks` always lie where they belong in the current `lines`."""
+    """`marks` always lie where they belong in the current `lines`. `cursor` is at an edit yet to be checked."""
 
     uri: str
     path: Path
@@ -35,6 +35,7 @@ class Buffer:
     marks: Marks = field(default_factory=Marks)
     memory: Memory = field(default_factory=Memory)
     basis: Basis | None = None
+    cursor: int | None = None
 
     def diagnostic(self, mark: Mark) -> types.Diagnostic:
         return types.Diagnostic(
@@ -73,7 +74,8 @@ class Session:
             return
         buffer.version, had_marks = version, bool(buffer.marks.marks)
         if text != buffer.lines.text:
-            buffer.marks = buffer.marks.after(Change.between(buffer.lines.text, text))
+            change = Change.between(buffer.lines.text, text)
+            buffer.marks, buffer.cursor = buffer.marks.after(change), change.start
             buffer.lines, buffer.basis = Lines(text, buffer.lines.codec), None
             self.quiet_from = time.monotonic() + _TYPING_SECONDS
             self._put_first(buffer)
@@ -126,8 +128,8 @@ class Session:
         def hand_over(marks: Marks) -> None:
             loop.call_soon_threadsafe(show, marks)
 
-        check = Check(self._source(buffer), buffer.memory, hand_over, bar.advance)
-        self.current = buffer, check
+        check = Check(self._source(buffer), buffer.memory, hand_over, bar.advance, buffer.cursor)
+        self.current, buffer.cursor = (buffer, check), None
         running = asyncio.ensure_future(asyncio.to_thread(check.run, buffer.basis))
         try:
             while not (running.done() or check.pool.is_stale):

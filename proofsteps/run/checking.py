@@ -134,6 +134,15 @@ def read_all(runner: Runner, files: Sequence[Stage]) -> list[Planned | CheckedFi
     return [_read(file.path, next(outcomes)) if isinstance(file, Source) else file for file in files]
 
 
+def read_passage(runner: Runner, source: Source, offset: int) -> Planned | None:
+    """None if the document cannot be read."""
+    arguments = source.document(runner.options), offset, uuid.uuid4().hex, runner.recollection(source.path)
+    timeout = runner.options.file_timeout(source.path)
+    call = Call("proofsteps.run.stages.reading:plan_passage", arguments, timeout, folder=os.getcwd(), is_bulky=True)
+    read: Planned | None = runner.run("Reading", [call])[0].value
+    return read
+
+
 def read_one(runner: Runner, path: Path) -> Planned:
     """For the commands that work on one file, which must have steps."""
     if os.path.isdir(path):

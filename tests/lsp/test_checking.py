@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pygls.workspace import PositionCodec
 
-from proofsteps.language.chains import Chain, Step, Unread
+from proofsteps.language.chains import Chain, Recollection, Step, Unread
 from proofsteps.language.context import Context
 from proofsteps.language.messages.repairs import Advised
 from proofsteps.language.messages.verdicts import Reason
@@ -19,8 +19,10 @@ from proofsteps.lsp.marks import marks_of
 from proofsteps.lsp.positions import Change, Lines, Stretch
 from proofsteps.lsp.progress import ProgressBar
 from proofsteps.lsp.running import Memory, StaleError
+from proofsteps.mend.requests import Document
 from proofsteps.run.checking import Source
 from proofsteps.run.results import CheckedChain, CheckedFile, CheckedStep
+from proofsteps.run.stages.reading import plan_passage
 from tests.running import SLIP, SQUARE, project  # noqa: F401
 
 TEXTS = st.text("a😀é\f\u2028\n", max_size=12)
@@ -31,9 +33,9 @@ def checking(project):  # noqa: F811
     project.write("proofsteps.toml", "jobs = 1\ncache = false")
     memory, shown = Memory(), []
 
-    def check(text, progress=lambda *_: None):
+    def check(text, progress=lambda *_: None, cursor=None):
         project.calls.clear()
-        return Check(Source(project.root / "a.tex", text), memory, shown.append, progress)
+        return Check(Source(project.root / "a.tex", text), memory, shown.append, progress, cursor)
 
     return check, shown, project.calls
 
@@ -54,6 +56,32 @@ def test_an_edit_costs_only_its_own_steps_and_no_edit_costs_nothing(checking):
     later = check(SQUARE.replace("3b^2", "4b^2"))
     later.run(basis)
     assert calls == ["plan_document", "judge"] and len(later.memory.outcomes) == 2
+
+
+BOOK = r"""\begin{lemma}\label{twice} Let $a, b$ be real. Then \[ 2ab \le a^2 + b^2. \] \end{lemma}
+\begin{proof} We have \[ 0 \le (a - b)^2 = a^2 - 2ab + b^2. \] \end{proof}
+\begin{lemma} Squares are easy. \end{lemma}
+\begin{proof} For real $u$, expanding gives \[ (u + 3)^2 = u^2 - 6u + 9. \] \end{proof}
+\begin{theorem} So are sums. \end{theorem}
+\begin{proof} Let $x, y$ be real. By Lemma \ref{twice}, \[ (x + y)^2 = x^2 - 2xy + y^2 \le 2x^2 + 2y^2. \] \end{proof}
+\section{Later}
+For real $v$, expanding gives \[ (v - 5)^2 = v^2 + 10v + 25. \]
+"""
+
+
+def test_in_a_long_document_the_findings_at_the_cursor_come_first(checking, monkeypatch):
+    check, shown, calls = checking
+    monkeypatch.setattr("proofsteps.lsp.checking._LONG_TEXT", 0)
+    check(BOOK, cursor=BOOK.index("x^2 - 2xy")).run(None)
+    assert calls[0] == "plan_passage" and shown[0].is_partial
+    first, last = ([BOOK.count("\n", 0, mark.token.start) + 1 for mark in each.marks] for each in (shown[0], shown[-1]))
+    assert first == [6] and last == [4, 6, 8]
+
+
+def test_a_passage_is_read_with_the_lemmas_that_it_cites_and_their_proofs(tmp_path):
+    document = Document(tmp_path / "a.tex", text=BOOK)
+    read = plan_passage(document, BOOK.index("x^2 - 2xy"), "a run", Recollection())
+    assert [each.step.span.line for each in read.plan.entries] == [1, 2, 2, 6, 6]
 
 
 def test_a_stale_check_starts_no_more_work_and_shows_nothing(checking):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
@@ -39,8 +39,7 @@ class Binding:
     body: list[Use] = field(default_factory=list)
 
 
-@dataclass(frozen=True, eq=False)
-class Use:
+class Use(NamedTuple):
     """`host` is the name that has it as a script or an argument. It `is_spelling` if it is one letter of a word.
 
     It `is_entry` if it has a subscript itself, and `is_in_call` at any depth within the arguments of a function.
@@ -106,14 +105,14 @@ class Names:
                 bodies = in_bodies
             if binding := _binding(piece, scripts, row[end:]):
                 self._take_limits(binding, scripts, around, bodies)
-                around, bodies = replace(around, bindings=(*around.bindings, binding)), (*bodies, binding)
+                around, bodies = around._replace(bindings=(*around.bindings, binding)), (*bodies, binding)
             elif piece.kind == "bracket" and (family := _family(piece, scripts)):
-                self._take(piece.inside, replace(around, bindings=(*around.bindings, family)), bodies)
+                self._take(piece.inside, around._replace(bindings=(*around.bindings, family)), bodies)
             else:
                 is_entry = piece.kind == "name" and any(each.text == "_" for each in scripts)
                 is_spelling = around.is_spelling or place in in_words
                 is_applied = end < len(row) and row[end].is_bracket("(")
-                own = replace(around, is_spelling=is_spelling, is_entry=is_entry, is_applied=is_applied)
+                own = around._replace(is_spelling=is_spelling, is_entry=is_entry, is_applied=is_applied)
                 self._take_piece(piece, own, bodies)
                 host = piece.text if piece.kind == "name" else ""
                 for script in scripts:
@@ -121,24 +120,24 @@ class Names:
                     self._take(script.argument(), _within(around, position, host, script), bodies)
                 if host and end < len(row) and row[end].is_bracket("(", "[") and host not in AVERAGES:
                     self._take(
-                        row[end].inside, replace(_within(around, "argument", host, row[end]), is_in_call=True), bodies
+                        row[end].inside, _within(around, "argument", host, row[end])._replace(is_in_call=True), bodies
                     )
                     row = (*row[:end], row[end]._replace(inside=()), *row[end + 1 :])
-            around = replace(around, is_averaged=True) if piece.text in AVERAGES else around
+            around = around._replace(is_averaged=True) if piece.text in AVERAGES else around
             place = end
 
     def _take_piece(self, piece: Piece, around: Use, bodies: tuple[Binding, ...]) -> None:
         if piece.kind == "name":
-            use = replace(around, name=piece.text, span=piece.span)
+            use = around._replace(name=piece.text, span=piece.span)
             self.uses.append(use)
             for binding in use.bindings:
                 binding.reach.append(use)
             for binding in bodies:
                 binding.body.append(use)
         elif piece.is_bracket(r"\langle") and find(piece.inside, (",",)) is None:
-            self._take(piece.inside, replace(around, is_averaged=True), bodies)
+            self._take(piece.inside, around._replace(is_averaged=True), bodies)
         else:
-            self._take(piece.inside, replace(around, is_spelling=around.is_spelling or piece.text == r"\text"), bodies)
+            self._take(piece.inside, around._replace(is_spelling=around.is_spelling or piece.text == r"\text"), bodies)
 
     def _take_limits(self, binding: Binding, scripts: Pieces, around: Use, bodies: tuple[Binding, ...]) -> None:
         self.bindings.append(binding)
@@ -148,12 +147,12 @@ class Names:
                 and piece.text not in binding.names - binding.limits
                 and piece is not binding.counter
             ):
-                self._take_piece(piece, replace(around, position="limit", host=""), bodies)
+                self._take_piece(piece, around._replace(position="limit", host=""), bodies)
 
 
 def _within(around: Use, position: Position, host: str, script: Piece) -> Use:
     is_inherited = around.position == "subscript" or (position == "argument" and around.position == "superscript")
-    return around if is_inherited else replace(around, position=position, host=host, script=script)
+    return around if is_inherited else around._replace(position=position, host=host, script=script)
 
 
 def after_scripts(row: Pieces, place: int) -> int:

@@ -5,18 +5,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
-from proofsteps.evidence.written.names import Names, names_in
+from proofsteps.evidence.written.names import Names
 from proofsteps.language.chains import RELATIONS
 from proofsteps.language.source import Span
 from proofsteps.read.document.model import Display, Document, Link, Prose, TokenChain
-from proofsteps.read.document.tokens import Tokens
+from proofsteps.read.document.tokens import Tokens, texts
 from proofsteps.read.formula.syntax.decoration import bare_letter
 from proofsteps.read.formula.syntax.grouping import grouped
 from proofsteps.read.formula.syntax.pieces import Piece, Pieces, UnreadableError, walk
 
 _NEAR = 3
+_MOST_TALLIES = 20_000
 _UNSEEN = (r"\cdot", r"\times")
 
 
@@ -29,15 +31,55 @@ class Mark(NamedTuple):
     script: str = ""
 
 
+class Tally(NamedTuple):
+    """What a formula adds to its page's counts. It has no places, so all formulas that are spelt alike share one."""
+
+    names: tuple[str, ...]
+    free: frozenset[str]
+    sizes: frozenset[str]
+    counters: frozenset[str]
+    spelling: tuple[str, ...]
+
+
+_tallies: dict[tuple[tuple[str, ...], ...], Tally] = {}
+
+
 class Written:
     """One side. Where its brackets do not match it `is_whole` no more, and only the letters in it are known."""
 
     def __init__(self, tokens: Tokens) -> None:
+        self._tokens = tokens
+        if (tally := _tallies.get(spelt := (texts(tokens), tuple(map(itemgetter(2), tokens))))) is None:
+            if len(_tallies) > _MOST_TALLIES:
+                _tallies.clear()
+            tally = _tallies[spelt] = self._tally()
+        self.tally: Tally = tally
+        self.spelling = tally.spelling
+
+    def _tally(self) -> Tally:
+        bindings = self.names.bindings
+        return Tally(
+            tuple(piece.text for piece in walk(self.pieces) if piece.kind == "name"),
+            self.names.free,
+            frozenset().union(*(each.last for each in bindings)),
+            frozenset(each.counter.text for each in bindings if each.counter and each.operator in COUNTING),
+            tuple(mark.text for mark in self.marks),
+        )
+
+    @cached_property
+    def _grouped(self) -> tuple[Pieces, bool]:
         try:
-            self.pieces, self.is_whole = grouped(tokens), True
+            return grouped(self._tokens), True
         except UnreadableError:
-            self.pieces = [Piece(each.text, each.span, kind="name") for each in tokens]
-            self.is_whole = False
+            return [Piece(each.text, each.span, kind="name") for each in self._tokens], False
+
+    @property
+    def pieces(self) -> Pieces:
+        return self._grouped[0]
+
+    @property
+    def is_whole(self) -> bool:
+        return self._grouped[1]
 
     @cached_property
     def names(self) -> Names:
@@ -52,10 +94,6 @@ class Written:
     @cached_property
     def marks(self) -> tuple[Mark, ...]:
         return marks_of(self.pieces) if self.is_whole else ()
-
-    @cached_property
-    def spelling(self) -> tuple[str, ...]:
-        return tuple(mark.text for mark in self.marks)
 
 
 @dataclass(eq=False)
@@ -80,7 +118,7 @@ class Row:
         return all(each.is_expression for each in self.sides) and any(link.relation in RELATIONS for link in links)
 
     def neighbours_have(self, name: str) -> bool:
-        return any(name in side.names.free for row in self.neighbours for side in row.sides)
+        return any(name in side.tally.free for row in self.neighbours for side in row.sides)
 
     def sign_of(self, side: int) -> Span:
         """That of the first step that has this side."""
@@ -107,7 +145,7 @@ class Page:
                 waiting = []
             elif isinstance(event, Display):
                 self.inline += (asides := list(map(Written, event.asides)))
-                beside = set().union(*(each.names.free for each in asides))
+                beside = set().union(*(each.tally.free for each in asides))
                 for chain in event.chains:
                     waiting.append(row := self._add(chain, event))
                     row.beside |= beside | self._mentioned(_remarks(chain))
@@ -118,7 +156,7 @@ class Page:
     def _mentioned(self, formulas: Iterable[Tokens]) -> set[str]:
         written = list(map(Written, formulas))
         self.inline += written
-        return set().union(*(names_in(each.pieces) for each in written))
+        return {name for each in written for name in each.tally.names}
 
     def _add(self, chain: TokenChain, display: Display) -> Row:
         row = self._row_of.get(chain.continues) if chain.continues else None
@@ -146,12 +184,12 @@ class Page:
 
     @cached_property
     def counts(self) -> Counter[str]:
-        return Counter(piece.text for each in self.formulas for piece in walk(each.pieces) if piece.kind == "name")
+        return Counter(name for each in self.formulas for name in each.tally.names)
 
     @cached_property
     def sides_with(self) -> Counter[str]:
         """How many formulas have each name free."""
-        return Counter(name for each in self.formulas for name in each.names.free)
+        return Counter(name for each in self.formulas for name in each.tally.free)
 
     @cached_property
     def rows_in(self) -> dict[Display, list[Row]]:
@@ -163,13 +201,12 @@ class Page:
     @cached_property
     def sizes(self) -> frozenset[str]:
         """The names in the upper limit of some sum."""
-        return frozenset().union(*(each.last for side in self.formulas for each in side.names.bindings))
+        return frozenset().union(*(each.tally.sizes for each in self.formulas))
 
     @cached_property
     def counters(self) -> frozenset[str]:
         """The letters that count a sum or a product somewhere."""
-        bindings = (each for side in self.formulas for each in side.names.bindings)
-        return frozenset(each.counter.text for each in bindings if each.counter and each.operator in COUNTING)
+        return frozenset().union(*(each.tally.counters for each in self.formulas))
 
 
 COUNTING = {r"\sum": "sum", r"\prod": "product"}
