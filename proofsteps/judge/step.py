@@ -22,7 +22,7 @@ from proofsteps.language.shapes import dimensions_in
 from proofsteps.language.sorts import INTEGER
 from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import free_variables, free_variables_of, substitute, subterms
-from proofsteps.language.verdicts import Counterexample, Judgement, OpenGoal, Proof, not_understood
+from proofsteps.language.verdicts import Counterexample, Judgement, OpenGoal, Proof, Weight, not_understood
 from proofsteps.prove.engine.syntax import kind_of
 from proofsteps.prove.search.definedness import definedness_needs, prove_defined, show_undefined
 from proofsteps.prove.search.driver import BUDGET, prove, prove_statement
@@ -301,7 +301,7 @@ def _by_proof(task: Task) -> Judgement:
     for each in reversed(usable):  # the conditions of a later one may need an earlier one
         if each.conditions and each.fact.label in outcome.facts:
             sentence = Argued.INSTANCE(lemma=each.fact.label)
-            met = Proof("instance of a lemma", sentence, each.fact.claim, each.conditions)
+            met = Proof("instance of a lemma", sentence, each.fact.claim, each.conditions, weight=Weight.IDEA)
             outcome = replace(outcome, premises=(*outcome.premises, met))
     needed = tuple(dict.fromkeys(each.fact.label for each in usable if each.fact.label in outcome.facts))
     if len(needed) < len(usable):

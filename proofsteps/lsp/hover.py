@@ -3,7 +3,7 @@
 from proofsteps.language.names import legible
 from proofsteps.language.printing import text
 from proofsteps.lsp.marks import Hovered
-from proofsteps.report.content import wording
+from proofsteps.report.content import reasons, wording
 from proofsteps.report.content.residuals import residual_of
 from proofsteps.report.layout import markup
 from proofsteps.report.sentences import say
@@ -27,6 +27,9 @@ def hover_text(hovered: Hovered, *, as_markdown: bool) -> str:
 
 def _notes(checked: CheckedStep) -> list[str]:
     judgement, notes = checked.judgement, []
+    if judgement.proof and checked.verdict in ("proved", "follows"):
+        ideas = reasons.leading(judgement.proof)
+        notes += [f"why: {each.sentence} {'; '.join(each.instances)}".rstrip() for each in ideas]
     if world := judgement.counterexample and judgement.counterexample.by_hand():
         values = ", ".join(f"{legible(name)} = {value}" for name, value in (*world.values, *world.derived))
         notes += [f"at: {values}"] * (values not in say(judgement.reason))

@@ -37,9 +37,10 @@ def _argument(screen: Screen, checked: CheckedStep, in_full: bool) -> None:
     judgement, verdict = checked.judgement, (checked.verdict, STYLES[checked.verdict])
     if checked.verdict in ("proved", "follows") and judgement.proof:
         screen.line(verdict, ":")
-        _idea(screen, judgement.proof, 1)
-        if facts := reasons.assumed(judgement.proof):
-            screen.line(f"  Using: {'; '.join(map(say, facts))}")
+        _idea(screen, judgement.proof, found := reasons.leading(judgement.proof), 1)
+        facts = list(map(say, reasons.assumed(judgement.proof)))
+        if not set(facts) <= {instance for each in found for instance in each.instances}:
+            screen.line(f"  Using: {'; '.join(facts)}")
         if in_full:
             screen.line("  In full:")
             _proof(screen, judgement.proof, 2, set(), is_whole=True)
@@ -57,15 +58,15 @@ def _argument(screen: Screen, checked: CheckedStep, in_full: bool) -> None:
             screen.line(f"  {say(goal.note)}")
 
 
-def _idea(screen: Screen, proof: Proof, depth: int) -> None:
+def _idea(screen: Screen, proof: Proof, found: Sequence[reasons.Reason], depth: int) -> None:
     indent = "  " * depth
-    for reason in reasons.leading(proof):
+    for reason in found:
         screen.line(indent + reason.sentence, (f"  [{reason.rule}]", "faint"))
         for instance in reason.instances:
             screen.line(f"{indent}  {instance}")
     for heading, part in zip(("Base", "Step"), proof.premises if reasons.is_induction(proof) else (), strict=False):
         screen.line(f"{indent}{heading}:")
-        _idea(screen, part, depth + 1)
+        _idea(screen, part, reasons.ideas(part), depth + 1)
 
 
 def _proof(screen: Screen, proof: Proof, depth: int, shown: set[Proof], *, is_whole: bool = False) -> None:

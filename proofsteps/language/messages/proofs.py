@@ -25,7 +25,7 @@ Label = str | Message[Called]  # a string is a name that the author gave, or a s
 
 
 class Argued(Kind):
-    """A link of a proof that the judge makes, and no rule of the prover."""
+    """A part of a proof that is no rule of the prover: a link that the judge makes, or the idea behind a step."""
 
     HYPOTHESIS = auto()
     INSTANCE = auto()
@@ -40,6 +40,9 @@ class Argued(Kind):
     MONOTONE = auto()
     DIFFERENTIATED = auto()
     INDUCTION = auto()
+    COMPLETED = auto()
+    DROPPED = auto()
+    IMPLIED_EVENT = auto()
     WITH_CONSTANT = auto()
     IN_THE_END = auto()
     RATIO_TENDS = auto()

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.terms import Op, Term, Var
+from proofsteps.language.verdicts import Weight
 from proofsteps.prove.algebra.formulas import ALWAYS, Constraint, Formula, Literal, leaves, polynomials_in
 from proofsteps.prove.algebra.polynomials import Atom, Poly
 from proofsteps.prove.algebra.smt import Engine
@@ -193,11 +194,19 @@ class _Case:
         work, spent = self.scope.work, self.scope.work.spent
         for label in labels[:_MOST_TRIMMED]:
             rest = [each for each in core if each is self.denial or all(label not in note for note in each.notes)]
-            free = [each for each in self.clauses.values() if each not in core and not each.notes]
+            free = [each for each in self.clauses.values() if each not in core and _is_routine(each, label)]
             if len(rest) < len(core) and not isinstance(smaller := self.ask(rest + free, engine, limit // 4), bool):
                 core = smaller
             work.spent = spent
         return core
+
+
+def _is_routine(clause: _Clause, dropped: object) -> bool:
+    """Such a clause may stand in for a theorem, as the sign of a square may for the Cauchy-Schwarz inequality."""
+    return all(
+        not note.label and dropped not in note and note.rule and REGISTRY.rules[note.rule].weight < Weight.METHOD
+        for note in clause.notes
+    )
 
 
 def _is_linear(poly: Poly) -> bool:

@@ -20,7 +20,7 @@ from proofsteps.prove.engine.syntax import combination, implies, kind_of, open_s
 from proofsteps.prove.engine.ways import Adding, Deduction, Way
 from proofsteps.prove.guessing.points import points_of
 from proofsteps.prove.reducing.moves import around, family
-from proofsteps.prove.tactics.optima import AT_A_POINT, LEAST_BOUND
+from proofsteps.prove.tactics.optima import AT_A_POINT, LEAST_BOUND, OF_A_SUM
 from proofsteps.prove.tactics.parts import swapped
 from proofsteps.prove.tactics.probability.averages import expected
 
@@ -111,6 +111,8 @@ def _at_the_same_point(goal: Goal) -> Iterator[Way]:
         local = (each.var for each in reversed(scope.local) if each.domain and scope.equal(each.domain, optimum.domain))
         if (point := next(local, None)) and scope.instance(optimum, point):
             points[optimum] = point
+    if len(set(points.values())) < len(points):
+        scope.note(OF_A_SUM)
     if points:
         yield _at_points(goal, optima, others, points)
 

@@ -15,11 +15,13 @@ from proofsteps.prove.conditions.finiteness import is_continuous_at_infinity
 from proofsteps.prove.conditions.properties import has_property
 from proofsteps.prove.engine.core import HYPOTHESIS
 from proofsteps.prove.engine.scope import Scope
+from proofsteps.prove.engine.syntax import kind_of
 from proofsteps.prove.engine.work import GIVING_UP, Note, Work
 from proofsteps.prove.search.premises import outermost, with_explicit_indices
 from proofsteps.prove.search.presenting import legible, presented
 from proofsteps.prove.search.reasons import rules_for
 from proofsteps.prove.search.strategy import Search, node
+from proofsteps.prove.search.telling import with_its_bounds
 
 BUDGET = 24_000
 _GLANCE = 800
@@ -81,6 +83,8 @@ def _searched(
             return OpenGoal(claim, obstacle)
         if proof := _with_and_without_definitions(claim, scope, search, bool(lemmas)):
             labels = (note.label for note in notes if note.label)
+            if kind_of(claim) != "=":
+                proof = with_its_bounds(proof, (*problem.context.hypotheses, *lemmas))
             return presented(replace(proof, uses=tuple(dict.fromkeys((*proof.uses, *labels)))), cited=preferred)
     except GIVING_UP:
         pass

@@ -25,7 +25,7 @@ from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import EXPECTATIONS, implies, kind_of, kinds_in, negated, open_subterms
 from proofsteps.prove.engine.work import GIVING_UP, Note, Notes, Work
 from proofsteps.prove.search.loading import registry
-from proofsteps.prove.search.squares import with_its_square
+from proofsteps.prove.search.telling import with_its_idea
 
 _MOST_DEPTH = 9
 # The solver decides goals that are made of these, so the general tactics that come after it can add nothing.
@@ -56,7 +56,7 @@ def node(rule: Rule, conclusion: Term, notes: Notes, premises: Sequence[Proof] =
             statement,
             uses=tuple(dict.fromkeys(labels)),
             application=use,
-            weight=_weight(rules[name], use),
+            weight=_weight(rules[name], statement),
         )
         for (name, statement, use), labels in helpers.items()
     ]
@@ -73,11 +73,13 @@ def _noted(rule: Rule, claim: Term, notes: Notes | None, scope: Scope) -> Proof 
     return None if notes is None else node(rule, claim, ())
 
 
-def _weight(helper: Rule, use: Application | None) -> Weight:
-    """What goes by a lemma's name and is no use of it only gives a sign or a rewrite."""
-    if use or helper.name not in LEMMAS:
+def _weight(helper: Rule, statement: Term | None) -> Weight:
+    """What goes by a lemma's name and states nothing is its rewrite or its sign, if it has one."""
+    if statement or helper.name not in LEMMAS:
         return helper.weight
-    return Weight.MINOR if any(each.rule is helper for each in registry().rewrites) else Weight.SIGN
+    if any(each.rule is helper for each in registry().rewrites):
+        return Weight.MINOR
+    return Weight.SIGN if any(each.rule is helper for each in registry().bounds) else helper.weight
 
 
 class Search:
@@ -169,7 +171,7 @@ class Search:
 
     def _relation(self, goal: Goal, claim: Term) -> Proof | None:
         proof = self._reduced(goal, claim)
-        return proof and with_its_square(proof, goal)
+        return proof and with_its_idea(proof, goal)
 
     def _reduced(self, goal: Goal, claim: Term) -> Proof | None:
         if proof := self._closed(goal, claim):

@@ -26,6 +26,12 @@ AT_A_POINT = Rule(
     "the value at any one point lies between the infimum and the supremum",
     ("supremum", "infimum", "sup", "inf", "maximum", "minimum", "optimality", "choose", "choosing"),
 )
+OF_A_SUM = Rule(
+    "optimum-of-sum",
+    "the supremum of a sum is at most the sum of the suprema, since each term may then choose its own point",
+    ("subadditivity",),
+    weight=Weight.IDEA,
+)
 COMMUTES = Rule(
     "optimum-commutes",
     "an increasing function of an optimum is the optimum of that function",

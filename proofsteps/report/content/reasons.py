@@ -27,6 +27,7 @@ _APPLYING = ("hypothesis", "arithmetic", "substitution", "combining")
 _COMPARING = ("arithmetic", "hypothesis", "combining")
 # These only join the parts of a proof.
 _UNSAID = ("hypothesis", "chain")
+_CITED_CLAIM = "instance of a lemma"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,27 +40,68 @@ class Reason:
 
 
 def leading(proof: Proof) -> list[Reason]:
-    """The weightiest first. A hypothesis that the step rests on outweighs bookkeeping."""
+    """A claim is told by the argument that follows it, and a step by its ideas."""
     if is_induction(proof):
         return [Reason(proof.rule, sentence(say(proof.sentence)))]
+    if proof.rule == "chain":
+        return [Reason(proof.rule, sentence(say(proof.sentence))), *ideas(proof)]
+    return ideas(proof)
+
+
+def ideas(proof: Proof) -> list[Reason]:
+    """The weightiest first. A bound that is assumed comes after a lemma, and before what only rewrites."""
     weights = _weights(proof)
     top = min(max(weights.values(), default=Weight.ROUTINE), Weight.IDEA)
-    if top < Weight.METHOD and _rests_on_a_hypothesis(proof):
-        return [Reason("hypothesis", BY_HYPOTHESIS)]
+    rules = sorted((rule for rule in weights if weights[rule] >= top), key=weights.__getitem__, reverse=True)
+    if not _is_equation(proof):
+        rules.sort(key=lambda rule: not _gives_something(rule, proof))
+    found = [_reason(rule, proof) for rule in rules]
+    if _bounds(proof) or (top < Weight.METHOD and _hypotheses(proof)):
+        stated = Reason("hypothesis", BY_HYPOTHESIS, tuple(_bounds(proof) or _hypotheses(proof))[:_MOST_INSTANCES])
+        if top >= Weight.METHOD and _gives_something(rules[0], proof):
+            return [found[0], stated]
+        return [stated, *found[: top >= Weight.MINOR]]
     if top <= Weight.STRUCTURE and not any(part.is_cited and part.rule in weights for part in proof.walk()):
         return [Reason("algebra", BY_ALGEBRA) if _is_equation(proof) else Reason("arithmetic", BY_ARITHMETIC)]
-    rules = sorted((rule for rule in weights if weights[rule] >= top), key=weights.__getitem__, reverse=True)
-    return [_reason(rule, proof) for rule in rules[:_MOST_REASONS]]
+    return found[:_MOST_REASONS]
+
+
+def _own_parts(proof: Proof) -> Iterator[Proof]:
+    """How the conditions of a cited claim are met is no reason for the step."""
+    yield proof
+    for premise in () if proof.rule == _CITED_CLAIM else proof.premises:
+        yield from _own_parts(premise)
 
 
 def _weights(proof: Proof) -> dict[str, int]:
     """Of the rules that are worth a word. What the author cited counts for a little more."""
     idle = (Weight.ROUTINE, Weight.SIGN if _is_equation(proof) else Weight.REWRITING)
     weights: dict[str, int] = {}
-    for part in (each for each in proof.walk() if each.rule not in _UNSAID):
+    for part in (each for each in _own_parts(proof) if each.rule not in _UNSAID):
         if part.weight not in idle or (part.is_cited and part.weight != Weight.ROUTINE):
             weights[part.rule] = max(weights.get(part.rule, 0), part.weight + part.is_cited)
+    if weights.keys() >= {"bound-everywhere", "value-at-a-point"}:
+        # Together they only compare two optima point by point.
+        weights["bound-everywhere"] = Weight.SIGN
+        del weights["value-at-a-point"]
     return weights
+
+
+def _gives_something(rule: str, proof: Proof) -> bool:
+    """Whether it is more than a way to write a term, or the sign of one."""
+    parts = (part for part in proof.walk() if part.rule == rule)
+    return any(part.conclusion or part.premises or part.application or part.is_cited for part in parts)
+
+
+def _bounds(proof: Proof) -> list[str]:
+    """The hypotheses that the prover found worth naming, each with its name if it has one."""
+    found = []
+    for part in _own_parts(proof):
+        if part.rule == "hypothesis" and isinstance(part.sentence, Message) and part.uses:
+            name, claim = say(part.uses[0]), part.conclusion and text(part.conclusion)
+            is_a_formula = not name.replace(" ", "").replace("-", "").isalnum()
+            found.append(name if not claim else claim if is_a_formula else f"{name}: {claim}")
+    return [] if _CITED_CLAIM in proof.rules else list(dict.fromkeys(found))
 
 
 def _is_equation(proof: Proof) -> bool:
@@ -70,11 +112,15 @@ def _is_equation(proof: Proof) -> bool:
 
 def fitting(proof: Proof) -> list[str]:
     """The sentence of each reason that one might rightly give, the leading ones first."""
-    others = (sentence(say(part.sentence)) for part in proof.walk() if part.weight > Weight.ROUTINE)
-    stated = [BY_HYPOTHESIS] * _rests_on_a_hypothesis(proof)
+    others = (sentence(say(part.sentence)) for part in proof.walk() if _is_a_reason(part))
+    stated = [BY_HYPOTHESIS] * bool(_hypotheses(proof))
     is_plain = not stated and all(part.weight < Weight.METHOD or part.rule == "squares" for part in proof.walk())
     plain = [BY_ALGEBRA if _is_equation(proof) else BY_ARITHMETIC] * is_plain
     return list(dict.fromkeys((*(each.sentence for each in leading(proof)), *others, *stated, *plain)))
+
+
+def _is_a_reason(part: Proof) -> bool:
+    return part.weight > Weight.ROUTINE and part.rule not in _UNSAID
 
 
 def is_induction(proof: Proof) -> bool:
@@ -96,17 +142,22 @@ def _is(label: Label, *kinds: Called) -> bool:
     return isinstance(label, Message) and label.kind in kinds
 
 
-def _rests_on_a_hypothesis(proof: Proof) -> bool:
+def _hypotheses(proof: Proof) -> list[str]:
     stated = (label for part in proof.walk() if part.rule in _APPLYING for label in part.uses)
     definitions = {label for part in proof.walk() if part.rule == "definition" for label in part.uses}
-    return any(label not in definitions and not _is(label, Called.DEFINITION, Called.PROPERTY) for label in stated)
+    labels = (each for each in stated if each not in definitions and not _is(each, Called.DEFINITION, Called.PROPERTY))
+    return list(dict.fromkeys(map(say, labels)))
 
 
 def _reason(rule: str, proof: Proof) -> Reason:
     parts = [part for part in proof.walk() if part.rule == rule]
     uses = {(use.form, use.values): use for part in parts if (use := part.application)}
     gave = [text(part.conclusion) for part in parts if part.conclusion and not part.premises and part is not proof]
-    instances = [*map(instance_text, uses.values())] or gave
+    instances = (
+        [*map(instance_text, uses.values())]
+        or gave
+        or [say(label) for part in parts if not part.premises for label in part.uses]
+    )
     return Reason(rule, sentence(say(parts[0].sentence)), tuple(dict.fromkeys(instances))[:_MOST_INSTANCES])
 
 

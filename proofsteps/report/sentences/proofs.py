@@ -28,7 +28,10 @@ NAMES: Sentences = {
 
 ARGUMENTS: Sentences = {
     Argued.HYPOTHESIS: "This is a hypothesis.",
-    Argued.INSTANCE: "The conditions of {lemma} hold here.",
+    Argued.INSTANCE: "By {lemma}, whose conditions hold here.",
+    Argued.COMPLETED: "Complete the square, as for Young's inequality 2ab ≤ a² + b².",
+    Argued.DROPPED: "The sides differ by one term, which is not negative.",
+    Argued.IMPLIED_EVENT: "An event that implies another is at most as likely.",
     Argued.CASES: "Either {condition} or not, and each case is shown.",
     Argued.SUMMED: "A line that holds in each round is summed over the rounds.",
     Argued.UNROLLED: "A recurrence is applied round after round, back to its start.",

@@ -22,7 +22,7 @@ MINIMAX = Rule(
     cited=("minimax", "von Neumann", "duality"),
     weight=Weight.IDEA,
 )
-BELOW_SUP = Rule("mean-below-sup", "a mean is at most the largest value", cited=("E ≤ sup",))
+BELOW_SUP = Rule("mean-below-sup", "a mean is at most the largest value", cited=("E ≤ sup",), weight=Weight.IDEA)
 
 
 def _points(distributions: Term) -> Term | None:

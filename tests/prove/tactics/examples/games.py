@@ -49,6 +49,12 @@ EXAMPLES = (
         r"\mathbb{E}_{a \sim p}[g(a)] = \sup_{a \in Y} g(a)",
     ),
     Example(
+        "optimum-of-sum",
+        GAME,
+        r"\sup_{a \in Y} (g(a) + \ell(a, a)) \le \sup_{a \in Y} g(a) + \sup_{a \in Y} \ell(a, a)",
+        r"\sup_{a \in Y} (g(a) + \ell(a, a)) \ge \sup_{a \in Y} g(a) + \sup_{a \in Y} \ell(a, a)",
+    ),
+    Example(
         "fubini",
         GAME,
         twice(r"\ell(a, b)") + " = " + twice(r"\ell(b, a)"),
