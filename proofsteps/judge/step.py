@@ -24,9 +24,10 @@ from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import free_variables, free_variables_of, substitute, subterms
 from proofsteps.language.verdicts import Counterexample, Judgement, OpenGoal, Proof, Weight, not_understood
 from proofsteps.prove.engine.syntax import kind_of
-from proofsteps.prove.search.definedness import definedness_needs, prove_defined, show_undefined
+from proofsteps.prove.search.definedness import definedness_needs, prove_defined
 from proofsteps.prove.search.driver import BUDGET, prove, prove_statement
 from proofsteps.prove.search.reasons import lemmas_in, rules_for
+from proofsteps.prove.search.undefined import show_undefined
 from proofsteps.refute.search.sampler import plainly_fails, sample
 from proofsteps.refute.search.sampling import Sampling
 from proofsteps.refute.worlds.randomness import LAWS_WITH_DENSITY

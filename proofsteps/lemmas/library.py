@@ -4,14 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from proofsteps.lemmas.laws import order, ranges
+from proofsteps.lemmas.laws import arrays, functions, order, ranges
 from proofsteps.lemmas.subjects import convexity, counting, elementary, matrices, norms, probability, sums
 
 SUBJECTS = tuple(module.SUBJECT for module in (elementary, counting, sums, norms, matrices, convexity, probability))
 LEMMAS = {lemma.name: lemma for subject in SUBJECTS for lemma in subject.lemmas}
 
 # Routine facts, by which the checker confirms what a tactic did. No explanation names them.
-LAWS = tuple(law for module in (order, ranges) for law in module.SUBJECT.lemmas)
+LAWS = tuple(law for module in (order, ranges, functions, arrays) for law in module.SUBJECT.lemmas)
 ENTRIES = LEMMAS | {law.name: law for law in LAWS}
 _STEM = 6
 

@@ -23,7 +23,7 @@ ALWAYS_MET = {
     "differentiable": "a gradient that a step mentions is taken to exist",
 }
 _OF_FUNCTIONS = ("convex", "concave", "increasing", "decreasing", "strongly_convex", "smooth", "lipschitz")
-_OF_MATRICES = ("symmetric", "invertible")
+_OF_MATRICES = ("symmetric", "invertible", "orthogonal")
 
 
 def _values(form, kept, wide):

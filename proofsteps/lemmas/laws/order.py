@@ -103,6 +103,25 @@ EVERYWHERE = {
         ("<", "few", ("finite(I)", "inhabited(I)")),
     )
 }
+SIGN_OF_SUP = {
+    r: OPTIMA.states(
+        f"sup(a(i) for i in I) {r} 0", *["finite(I)"] * (r == "<"), "inhabited(I)", f"all(a(i) {r} 0 for i in I)"
+    )
+    for r in (">", ">=", "<", "<=")
+}
+# By the function, and its sign under the supremum.
+THROUGH_SUP = {
+    (f, sign): OPTIMA.states(
+        f"sup({sign}*{of.format('a(i)')} for i in I) == {sign}*{of.format(f'{best}(a(i) for i in I)')}",
+        *("inhabited(I)", *given, *["finite(I)"] * (f == "log" and sign < 0)),
+    )
+    for f, of, given in (
+        ("exp", "exp({})", ()),
+        ("log", "log({})", ("all(a(i) > 0 for i in I)",)),
+        ("pow", "{}**p", ("p > 0", "all(a(i) >= 0 for i in I)")),
+    )
+    for sign, best in ((1, "sup"), (-1, "inf"))
+}
 ATTAINED = {
     r: OPTIMA.states(
         f"g(sup(a(i) for i in I)) {s} 0",

@@ -110,9 +110,11 @@ COSH = SUBJECT.lemma(
     "the bound on cosh",
     "cosh x is at most exp(x²/2)",
     cited=("cosh", "Hoeffding's lemma", "Taylor series"),
+    let="I: indices; a: family(real)",
     tight="at 0",
 )
 COSH_BELOW_BELL = COSH.states("cosh(x) <= exp(x**2/2) and log(cosh(x)) <= x**2/2")
+PRODUCT_OF_COSH = COSH.states("product(cosh(a(i)) for i in I) <= exp(sum(a(i)**2/2 for i in I))", "finite(I)")
 
 ERROR_FUNCTION = SUBJECT.lemma(
     "error-function",

@@ -149,6 +149,13 @@ RANK_ONE = SUBJECT.lemma(
     tight="always: these are identities",
 )
 DETERMINANT_LEMMA = RANK_ONE.states("det(A + u*v.T) == det(A) * (1 + trace(inverse(A)*u*v.T))", "invertible(A)")
+_FACTOR = "(1 + trace(inverse(A)*u*v.T))"
+SHERMAN_MORRISON = RANK_ONE.states(
+    f"inverse(A + u*v.T) == inverse(A) - inverse(A)*u*v.T*inverse(A)/{_FACTOR}",
+    "invertible(A)",
+    f"{_FACTOR} != 0",
+    unrefuted={"invertible(A)": "the last hypothesis is defined only then"},
+)
 SYLVESTER = RANK_ONE.states("det(identity(d) + U*V) == det(identity(k) + V*U)")
 
 DETERMINANT_BOUND = SUBJECT.lemma(

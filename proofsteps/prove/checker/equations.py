@@ -11,10 +11,10 @@ from proofsteps.language.variables import free_variables, subterms
 from proofsteps.prove.algebra.arrays import Array, word_term
 from proofsteps.prove.algebra.keys import key
 from proofsteps.prove.algebra.polynomials import Atom, Poly
+from proofsteps.prove.conditions.instances import instances
 from proofsteps.prove.engine.definitions import variables_behind
 from proofsteps.prove.engine.facts import Fact
 from proofsteps.prove.engine.goals import Goal
-from proofsteps.prove.engine.instances import instances
 from proofsteps.prove.engine.scope import Equation, Scope
 from proofsteps.prove.engine.syntax import closed_subterms, is_number, kind_of, kinds_in, size
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from proofsteps.language.applications import Quality, Requirement
-from proofsteps.language.build import INFINITY, op
+from proofsteps.language.build import INFINITY, mul, op
 from proofsteps.language.context import Property, PropertyKind
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.shapes import shape_of, sort_of
@@ -17,6 +17,7 @@ from proofsteps.prove.conditions.sets import has_member
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import is_number, kind_of
 from proofsteps.prove.engine.unfolding import argument_domains
+from proofsteps.prove.normal.words import shape
 from proofsteps.prove.tactics.probability.subgaussian import variance_proxy
 
 
@@ -108,6 +109,9 @@ TESTS: dict[str, Callable[..., bool]] = {
     "real": lambda scope, value: scope.is_finite(value),
     "symmetric": lambda scope, matrix: scope.equal(matrix, op("transpose", matrix)),
     "invertible": lambda scope, matrix: scope.shows(op("!=", op("det", matrix), 0)),
+    "orthogonal": lambda scope, matrix: scope.equal(
+        mul(op("transpose", matrix), matrix), op("identity", shape(matrix)[0])
+    ),
     "is_norm": _is_norm,
     "convex": _bends(1),
     "concave": _bends(-1),

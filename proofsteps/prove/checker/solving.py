@@ -13,11 +13,11 @@ from proofsteps.prove.algebra.formulas import ALWAYS, Constraint, Formula, Liter
 from proofsteps.prove.algebra.polynomials import Atom, Poly
 from proofsteps.prove.algebra.smt import Engine
 from proofsteps.prove.checker.theorems import theorems
+from proofsteps.prove.conditions.instances import instances
 from proofsteps.prove.conditions.signs import bounds_of, is_product, signed
 from proofsteps.prove.engine.definitions import variables_behind
 from proofsteps.prove.engine.facts import Fact
 from proofsteps.prove.engine.goals import Scene
-from proofsteps.prove.engine.instances import instances
 from proofsteps.prove.engine.registry import REGISTRY
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.statements import formula

@@ -19,14 +19,15 @@ from proofsteps.prove.algebra.formulas import (
 )
 from proofsteps.prove.algebra.linear import contradiction
 from proofsteps.prove.algebra.polynomials import Atom, Monomial, Poly
+from proofsteps.prove.conditions.instances import instances
 from proofsteps.prove.engine.facts import Fact
-from proofsteps.prove.engine.instances import instances, may_apply
 from proofsteps.prove.engine.membership import membership
 from proofsteps.prove.engine.registry import REGISTRY, Bounds, Use
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.statements import comparison, formula
 from proofsteps.prove.engine.syntax import EXPECTATIONS, negated
 from proofsteps.prove.engine.work import Note, Notes
+from proofsteps.prove.guessing.arguments import may_apply
 
 Known = tuple[Constraint | Literal, Notes]
 _MOST_CONSTRAINTS = 40

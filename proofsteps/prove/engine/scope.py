@@ -12,7 +12,7 @@ from proofsteps.language.build import interval, op, sub
 from proofsteps.language.context import Context, Declaration, Property, PropertyKind
 from proofsteps.language.messages.proofs import Called, Label
 from proofsteps.language.printing import text
-from proofsteps.language.shapes import element_sort, shape_of, sort_of
+from proofsteps.language.shapes import element_sort, fits, shape_of, sort_of
 from proofsteps.language.sorts import INTEGER, REAL, Scalar
 from proofsteps.language.spaces import whole_space
 from proofsteps.language.terms import Binder, Op, Term, Var
@@ -236,6 +236,10 @@ class Scope:
 
     def instance(self, binder: Binder, value: Term) -> Term | None:
         return self.substituted(binder.body, {binder.var: value})
+
+    def can_take(self, variables: tuple[Var, ...], values: tuple[Term, ...]) -> bool:
+        pairs = zip(variables, values, strict=True)
+        return all(fits(value, var.sort) and (var.sort != INTEGER or self.is_integer(value)) for var, value in pairs)
 
     def fact_at(self, fact: Fact, values: tuple[Term, ...]) -> Fact | None:
         """The fact at these values of its variables. It depends on the context alone, so all scopes share it."""

@@ -14,7 +14,7 @@ from proofsteps.language.build import (
     op,
 )
 from proofsteps.language.terms import Binder, Op, Term
-from proofsteps.prove.conditions.sets import is_finite_sum
+from proofsteps.language.variables import children
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import combination, is_number, kind_of
 
@@ -78,7 +78,7 @@ def _weighings(term: Term) -> Iterator[tuple[Term, Term]]:
 def mixtures(term: Term, scope: Scope) -> Iterator[Mixture]:
     """Ways in which the term, as written, is a weighted mean."""
     term = scope.unfolded(term, recurrences=False) or term
-    pairs, others = combination(term, lambda part: is_finite_sum(part, scope))
+    pairs, others = combination(term, lambda part: kind_of(part) == "sum" and scope.is_finite_set(children(part)[0]))
     candidates: Iterator[Mixture] = iter(())
     if len(pairs) == 1 and not others and isinstance(total := pairs[0][1], Binder):
         inner, body = scope.inside(total)

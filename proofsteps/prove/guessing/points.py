@@ -1,4 +1,4 @@
-"""Points at which an optimum is worth bounding."""
+"""Points at which an optimum is worth bounding, or with which another is worth comparing."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -6,16 +6,18 @@ from itertools import islice
 from proofsteps.language.build import ZERO, add, div, mul, neg, op
 from proofsteps.language.operators import BINDERS, kinds_with
 from proofsteps.language.operators.record import Is
-from proofsteps.language.shapes import fits, shape_of
+from proofsteps.language.shapes import fits, shape_of, sort_of
 from proofsteps.language.sorts import Vector
 from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import free_variables
 from proofsteps.prove.algebra.keys import key
-from proofsteps.prove.engine.instances import places_in
+from proofsteps.prove.engine.goals import Scene
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import closed_subterms, kind_of, kinds_in, shaped_like
+from proofsteps.prove.guessing.arguments import places_in
 
 _MOST_POINTS = 5
+_MOST_RIVALS = 8
 
 
 def points_of(optimum: Binder, terms: Sequence[Term], scope: Scope) -> Iterator[Term]:
@@ -72,3 +74,10 @@ def _quadratic_points(optimum: Binder, scope: Scope) -> Iterator[Term]:
         if bound.kind in ("<=", "=") and optimum.domain.var not in free_variables(radius):
             slope = scope.simplified(add(*slopes))
             yield mul(div(mul(BINDERS[optimum.kind].direction, radius), op("norm", slope)), slope)
+
+
+def points_like(point: Term, scene: Scene) -> list[Term]:
+    sort = sort_of(point)
+    named = (part for part in scene.subterms if isinstance(part, Var) or kind_of(part) in ("at", "project"))
+    found = {key(scene.scope.simplified(part)): part for part in named if fits(part, sort)}
+    return list(found.values())[:_MOST_RIVALS]

@@ -16,9 +16,9 @@ from proofsteps.lemmas.entry import Form, Instance
 from proofsteps.lemmas.subjects import convexity
 from proofsteps.prove.algebra.factors import factored
 from proofsteps.prove.algebra.polynomials import Poly, monomial_of, monomial_term, raised
+from proofsteps.prove.conditions.instances import instances
 from proofsteps.prove.conditions.properties import declared_to_bend, stated_smoothness
 from proofsteps.prove.engine.goals import Scene
-from proofsteps.prove.engine.instances import instances
 from proofsteps.prove.engine.registry import OnAverage, picks
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import is_number, kind_of, open_subterms, shaped_like

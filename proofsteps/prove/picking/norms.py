@@ -20,10 +20,10 @@ from proofsteps.prove.engine.goals import Scene
 from proofsteps.prove.engine.registry import KnownOfTerms, Request, picks
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import combination, is_number, kind_of, shaped_like
+from proofsteps.prove.guessing.points import points_like
 from proofsteps.prove.normal.matrices import primitive
 from proofsteps.prove.normal.words import shape
 from proofsteps.prove.reducing.moves import family
-from proofsteps.prove.tactics.minimisers import points_like
 from proofsteps.prove.tactics.vectors import is_column
 
 _MOST_VECTORS = 5

@@ -18,13 +18,13 @@ from proofsteps.prove.algebra.keys import key
 from proofsteps.prove.algebra.polynomials import Poly, monomial_term, raised
 from proofsteps.prove.conditions.properties import is_concave, is_convex
 from proofsteps.prove.engine.goals import Scene
+from proofsteps.prove.engine.parts import slope, swapped, without_exponentials
 from proofsteps.prove.engine.registry import KnownOfTerms, Request, picks
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import closed_subterms, is_number, kind_of, kinds_in, open_subterms
 from proofsteps.prove.picking.matching import opened
 from proofsteps.prove.reducing.moves import family
 from proofsteps.prove.tactics.linear import Linear
-from proofsteps.prove.tactics.parts import slope, swapped, without_exponentials
 from proofsteps.prove.tactics.probability.averages import AVERAGES, average, expected
 from proofsteps.prove.tactics.probability.events import as_tail, as_union
 from proofsteps.prove.tactics.probability.subgaussian import ends_of, variance_proxy

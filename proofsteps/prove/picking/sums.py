@@ -19,11 +19,11 @@ from proofsteps.prove.algebra.polynomials import Poly, monomial_term, raised
 from proofsteps.prove.conditions.properties import is_concave, is_convex
 from proofsteps.prove.conditions.sets import is_finite_sum
 from proofsteps.prove.engine.goals import Scene
-from proofsteps.prove.engine.instances import places_in
 from proofsteps.prove.engine.registry import KnownOfTerms, Request, picks
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import combination, is_number, kind_of, kinds_in, name_and_indices
 from proofsteps.prove.engine.unfolding import argument_domains
+from proofsteps.prove.guessing.arguments import places_in
 from proofsteps.prove.guessing.mixtures import Mixture, mixtures
 from proofsteps.prove.picking.elementary import MOST_POWERS, are_conjugate, is_general_power
 from proofsteps.prove.picking.matching import opened

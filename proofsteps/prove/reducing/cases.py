@@ -6,19 +6,18 @@ from proofsteps.language.build import ONE, ZERO, op
 from proofsteps.language.terms import Binder, Op, Term
 from proofsteps.language.variables import children
 from proofsteps.language.verdicts import Weight
-from proofsteps.lemmas.subjects import probability
+from proofsteps.lemmas.subjects import counting, probability
 from proofsteps.prove.algebra.factors import factored
 from proofsteps.prove.algebra.keys import key
 from proofsteps.prove.conditions.sets import limits
 from proofsteps.prove.engine.definitions import defining_terms, is_optimiser, is_recurrence
 from proofsteps.prove.engine.goals import Goal
+from proofsteps.prove.engine.parts import swapped
 from proofsteps.prove.engine.registry import EARLY, LATE, Rule, rule_of
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.statements import comparison
 from proofsteps.prove.engine.syntax import implies, is_number, kind_of, kinds_in, negated, open_subterms
 from proofsteps.prove.engine.ways import Cases, Way
-from proofsteps.prove.tactics.counting import BINOMIAL
-from proofsteps.prove.tactics.parts import swapped
 
 BY_CASES = Rule("cases", "each case is taken in turn", ("case analysis", "cases"), weight=Weight.STRUCTURE)
 _BEYOND_THE_SOLVER = frozenset(("exp", "log", "apply", "sum", "sup", "norm", "inner"))
@@ -99,7 +98,7 @@ def _vanishing_factors(part: Op, value: Term, scope: Scope) -> Iterator[Term]:
                 yield op("=", factor.term, 0)
 
 
-@BINOMIAL.reduces("binomial", order=LATE)
+@rule_of(counting.BINOMIAL).reduces("binomial", order=LATE)
 def _inside_or_beyond(goal: Goal) -> Iterator[Way]:
     parts = (part for part in open_subterms(goal.difference) if isinstance(part, Op) and part.kind == "binomial")
     conditions = (

@@ -15,11 +15,11 @@ from proofsteps.prove.conditions.domains import requirement
 from proofsteps.prove.conditions.sets import limits
 from proofsteps.prove.engine.definitions import is_recurrence, variables_behind
 from proofsteps.prove.engine.goals import Goal
-from proofsteps.prove.engine.instances import places_in
 from proofsteps.prove.engine.registry import EARLY, LAST, Rule
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import implies, is_number, kind_of, negated, open_subterms, slope_in
 from proofsteps.prove.engine.ways import Adding, Deduction, Inside, Way
+from proofsteps.prove.guessing.arguments import places_in
 from proofsteps.prove.reducing.moves import right_side
 from proofsteps.prove.reducing.ranges import cut, cuts_of
 from proofsteps.prove.reducing.sums import may_telescope

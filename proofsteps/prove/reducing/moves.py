@@ -7,11 +7,11 @@ from proofsteps.language.sorts import REAL
 from proofsteps.language.terms import Binder, Term, Var
 from proofsteps.language.variables import children, free_variables, fresh
 from proofsteps.lemmas.entry import Instance
-from proofsteps.lemmas.filling import listed
+from proofsteps.lemmas.filling import Filling, listed, with_dimensions
 from proofsteps.lemmas.laws import order as order_laws
 from proofsteps.prove.engine.goals import Goal
+from proofsteps.prove.engine.parts import swapped
 from proofsteps.prove.engine.ways import Adding, Congruence, Deduction, Inference, Way
-from proofsteps.prove.tactics.parts import swapped
 
 Given = Term | Instance | Deduction
 
@@ -30,6 +30,12 @@ def around(part: Term, whole: Term) -> Binder:
     """The whole as a function of one of its parts."""
     hole = fresh(Var("value", REAL, -1), free_variables(whole))
     return Binder("lambda", hole, REALS, swapped(whole, part, hole))
+
+
+def stating(use: Instance) -> Deduction:
+    """What a form with one claim says at this instance."""
+    filling = Filling(with_dimensions(use.form, use.values), lambda _: False)
+    return Deduction(filling.term(use.form.claims[0]), use)
 
 
 def added(*claims: Term) -> Way:

@@ -15,13 +15,13 @@ from proofsteps.lemmas.subjects import probability
 from proofsteps.prove.algebra.keys import key
 from proofsteps.prove.conditions.sets import has_member
 from proofsteps.prove.engine.goals import Goal, Scene
+from proofsteps.prove.engine.parts import swapped
 from proofsteps.prove.engine.registry import EARLY, LATE, Rule, rule_of
 from proofsteps.prove.engine.syntax import combination, implies, kind_of, open_subterms
 from proofsteps.prove.engine.ways import Adding, Deduction, Way
 from proofsteps.prove.guessing.points import points_of
 from proofsteps.prove.reducing.moves import around, family
 from proofsteps.prove.tactics.optima import AT_A_POINT, LEAST_BOUND, OF_A_SUM
-from proofsteps.prove.tactics.parts import swapped
 from proofsteps.prove.tactics.probability.averages import expected
 
 ONE_OF_MANY = Rule(

@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 from functools import cache
 
-from proofsteps.prove import picking, reducing, tactics
+from proofsteps.prove import picking, reducing, rewriting, tactics
 from proofsteps.prove.checker import solving
 from proofsteps.prove.conditions import domains, finiteness, sets, signs
 from proofsteps.prove.engine import unfolding
@@ -16,7 +16,7 @@ from proofsteps.prove.normal import matrices, others, scalars
 @cache
 def registry() -> Registry:
     """With every rule in it."""
-    for package in (tactics, picking, reducing):
+    for package in (tactics, picking, reducing, rewriting):
         for module in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
             importlib.import_module(module.name)
     return REGISTRY

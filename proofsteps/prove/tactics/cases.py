@@ -1,15 +1,13 @@
-"""Terms that go by cases: absolute values, maxima, indicators, signs and rounding."""
+"""Terms that go by cases: absolute values, maxima, indicators and signs."""
 
 from collections.abc import Iterator
 from itertools import permutations
 
-from proofsteps.language.build import FALSE, ONE, TRUE, ZERO, add, conjunction, div, mul, neg, num, op
+from proofsteps.language.build import FALSE, ONE, TRUE, ZERO, conjunction, neg, num, op
 from proofsteps.language.terms import Op, Term
 from proofsteps.language.variables import substitute
 from proofsteps.language.verdicts import Weight
 from proofsteps.lemmas.subjects import elementary
-from proofsteps.prove.algebra.formulas import has_integer_monomials
-from proofsteps.prove.algebra.polynomials import Poly
 from proofsteps.prove.engine.registry import Rule, rule_of
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import negated
@@ -23,7 +21,6 @@ EXTREMES = Rule(
 PIECEWISE = Rule(
     "piecewise", "a term that is given by cases has the value of the case that holds", weight=Weight.STRUCTURE
 )
-ROUNDING = rule_of(elementary.ROUNDING)
 
 
 @ABSOLUTE.bounds("abs")
@@ -91,37 +88,3 @@ def _each_case(atom: Op, scope: Scope) -> Iterator[Term]:
         yield conjunction(op("<=", atom, 1), op(">=", atom, 0 if atom.kind == "indicator" else -1))
     for position, (condition, value) in enumerate(rows):
         yield op("or", *(earlier for earlier, _ in rows[:position]), negated(condition), op("=", atom, value))
-
-
-@ROUNDING.rewrites("floor", "ceil")
-def _whole_part_out(atom: Op, scope: Scope) -> Term | None:
-    value = scope.normal(atom.args[0])
-    whole = Poly.total(
-        Poly.product(monomial, each // 1)
-        for monomial, each in value
-        if has_integer_monomials(Poly.product(monomial)) and (each.denominator == 1 or not monomial)
-    )
-    if (rest := value - whole).constant is not None:
-        return (whole + int(atom.kind == "ceil" and bool(rest))).term
-    return add(whole.term, op(atom.kind, rest.term)) if whole else None
-
-
-@ROUNDING.rewrites("floor", "ceil")
-def _rounded_once(atom: Op, scope: Scope) -> Term | None:
-    """⌊⌊x⌋/n⌋ is ⌊x/n⌋ for a whole n ≥ 1."""
-    value = scope.normal(atom.args[0])
-    for inner in value.atoms:
-        linear = value.linear_in(inner) if inner.kind == atom.kind else None
-        if linear and not linear[1] and scope.holds(linear[0], ">") and scope.is_integer(div(1, linear[0].term)):
-            return op(atom.kind, mul(linear[0].term, inner.args[0]))
-    return None
-
-
-@ROUNDING.bounds("floor", "ceil")
-def _next_to(atom: Op, scope: Scope) -> Iterator[Term]:
-    smaller, larger = (atom, atom.args[0]) if atom.kind == "floor" else (atom.args[0], atom)
-    yield conjunction(op("<=", smaller, larger), op("<", larger, add(smaller, 1)))
-    for low in (1, 0):
-        if scope.shows(op(">=", atom.args[0], low) if atom.kind == "floor" else op(">", atom.args[0], low - 1)):
-            yield op(">=", atom, low)
-            return

@@ -1,15 +1,17 @@
-"""The signs of exponentials, logarithms and powers."""
+"""The signs of exponentials, logarithms and quotients, and the factorials of numerals."""
 
 from collections.abc import Iterator
+from math import factorial
 
-from proofsteps.language.build import INTEGERS, conjunction, mul, op, power, sub
-from proofsteps.language.terms import Num, Op, Term
+from proofsteps.language.build import mul, num, op, sub
+from proofsteps.language.terms import Op, Term
 from proofsteps.language.verdicts import Weight
-from proofsteps.prove.engine.registry import Rule
+from proofsteps.lemmas.subjects import counting
+from proofsteps.prove.engine.registry import Rule, rule_of
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import implies
 
-_MOST_EXPONENT = 8
+_MOST_EVALUATED = 500
 
 EXP_SIGN = Rule(
     "exp-positive",
@@ -47,27 +49,7 @@ def _reciprocal(atom: Op, scope: Scope) -> Iterator[Term]:
     yield implies(op("!=", bottom, 0), op("=", mul(atom, bottom), top))
 
 
-@POWER_SIGN.bounds("pow")
-def _power_bounds(atom: Op, scope: Scope) -> Iterator[Term]:
-    base, exponent = atom.args
-    natural, whole = op(">=", exponent, 0), op("in", exponent, INTEGERS)
-    yield implies(conjunction(op(">=", base, 0), natural), op(">=", atom, 0))
-    yield implies(op(">", base, 0), op(">", atom, 0))
-    yield implies(conjunction(op("!=", base, 0), whole), op("!=", atom, 0))
-    yield implies(conjunction(op(">=", base, 1), natural), op(">=", atom, 1))
-    small = conjunction(op("<=", base, 1), op(">=", base, -1), natural, op("or", whole, op(">=", base, 0)))
-    yield implies(small, op("<=", atom, 1), op(">=", atom, -1))
-    yield implies(op("=", exponent, 0), op("=", atom, 1))
-    yield implies(conjunction(op("=", base, 0), op(">", exponent, 0)), op("=", atom, 0))
-    value = scope.normal(exponent).constant
-    if value and 0 < value.numerator <= _MOST_EXPONENT and 1 < value.denominator <= _MOST_EXPONENT:
-        yield implies(op(">=", base, 0), op("=", power(atom, value.denominator), power(base, value.numerator)))
-    elif value and value.denominator == 1 and value % 2 == 0 and value > 0:
-        yield op(">=", atom, 0)
-
-
-@POWER_SIGN.bounds("root")
-def _odd_root(atom: Op, scope: Scope) -> Iterator[Term]:
-    value, degree = atom.args
-    if isinstance(degree, Num) and degree.value in (3, 5, 7):
-        yield op("=", power(atom, degree), value)
+@rule_of(counting.FACTORIAL).rewrites("factorial")
+def _of_a_numeral(atom: Op, scope: Scope) -> Term | None:
+    value = scope.normal(atom.args[0]).constant
+    return num(factorial(int(value))) if value is not None and value % 1 == 0 <= value <= _MOST_EVALUATED else None

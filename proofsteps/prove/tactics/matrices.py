@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from proofsteps.language.build import ZERO, integer_range, mul, op, power, sub
-from proofsteps.language.shapes import sort_of
-from proofsteps.language.sorts import Vector
+from proofsteps.language.build import ZERO, mul, op, power, sub
 from proofsteps.language.terms import Binder, Op, Term
 from proofsteps.language.verdicts import Weight
 from proofsteps.lemmas.subjects import matrices
 from proofsteps.prove.algebra.arrays import Word, word_term
 from proofsteps.prove.engine.core import MATRIX_ALGEBRA
 from proofsteps.prove.engine.goals import Goal
-from proofsteps.prove.engine.registry import EARLY, LATE, Rule, rule_of
+from proofsteps.prove.engine.registry import LATE, Rule, rule_of
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import implies, is_number
 from proofsteps.prove.engine.work import Notes
@@ -20,11 +18,6 @@ from proofsteps.prove.normal.words import flipped, is_invertible, is_square, sha
 DEFINITE = rule_of(matrices.DEFINITE)
 INVERTIBLE = Rule(
     "invertible", "a definite, orthogonal or invertible matrix has a determinant other than 0", weight=Weight.ROUTINE
-)
-MULTIPLY = Rule(
-    "multiply-through",
-    "an equation may be multiplied by an invertible matrix",
-    ("multiply", "Woodbury", "Sherman-Morrison", "push-through"),
 )
 
 
@@ -101,25 +94,6 @@ def _loewner(claim: Op, scope: Scope) -> bool:
     return not strict and _is_congruence(gap, scope)
 
 
-@DEFINITE.tactic("inner", order=EARLY)
-def _ordered_forms(goal: Goal) -> Iterator[Sequence[Term]]:
-    """Two forms in one vector are in the order of their matrices."""
-    forms = [_form(side) for side in (goal.left, goal.right) if side != ZERO]
-    if goal.relation == "=" or not all(forms) or len({each[0] for each in forms if each}) != 1:
-        return
-    smaller, larger = ((_form(side) or (ZERO, ZERO))[1] for side in (goal.left, goal.right))
-    is_strict, vector = goal.relation == "<", next(each[0] for each in forms if each)
-    if goal.scope.shows(op("prec" if is_strict else "preceq", smaller, larger)):
-        yield [op("<", 0, op("inner", vector, vector))] if is_strict else []
-
-
-def _form(term: Term) -> tuple[Term, Term] | None:
-    match term:
-        case Op("inner", (vector, Op("mul", (matrix, other)))) if vector == other and not is_number(matrix):
-            return (vector, matrix) if isinstance(sort_of(vector), Vector) else None
-    return None
-
-
 def word_of(atom: Op, scope: Scope) -> Word:
     """The word of which an inner product or a trace is made."""
     first = flipped(next(iter(scope.array(atom.args[0]).terms), ()), scope) if atom.kind == "inner" else ()
@@ -142,46 +116,11 @@ def _positive_form(atom: Op, scope: Scope) -> Iterator[Term]:
         yield op(">", atom, 0)
 
 
-@DEFINITE.bounds("entry")
-def _diagonal_entry(atom: Op, scope: Scope) -> Iterator[Term]:
-    matrix, *place = atom.args
-    side, width = shape(matrix)
-    if len(place) != 2 or side != width or not scope.shows(op("preceq", 0, matrix)):
-        return
-    if all(scope.shows(op("in", index, integer_range(1, side))) for index in place):
-        if scope.equal(*place):
-            yield op(">" if scope.shows(op("prec", 0, matrix)) else ">=", atom, 0)
-        else:
-            yield op("<=", power(atom, 2), mul(*(op("entry", matrix, index, index) for index in place)))
-
-
 @INVERTIBLE.bounds("det")
 def _determinant(atom: Op, scope: Scope) -> Iterator[Term]:
     (matrix,) = atom.args
     if scope.has(matrix, "invertible") or scope.has(matrix, "orthogonal"):
         yield op("!=", atom, 0)
-    if scope.shows(op("prec", 0, matrix)):
-        yield op(">", atom, 0)
-    elif scope.shows(op("prec", matrix, 0)):
-        yield op("!=", atom, 0)
-    elif scope.shows(op("preceq", 0, matrix)):
-        yield op(">=", atom, 0)
-
-
-@MULTIPLY.tactic("inverse", order=LATE)
-def _clear_inverses(goal: Goal) -> Iterator[Sequence[Term]]:
-    if goal.is_scalar:
-        return
-    gap, scope = goal.array_gap, goal.scope
-    for end in (0, -1):
-        for atom, is_transposed in dict.fromkeys(
-            word[end] for word, _ in gap if word and word[end][0].kind == "inverse"
-        ):
-            if is_invertible(atom.args[0], scope):
-                matrix = op("transpose", atom.args[0]) if is_transposed else atom.args[0]
-                cleared = scope.array(mul(gap.term, matrix) if end else mul(matrix, gap.term))
-                if not any(word and word[end][0] == atom for word in cleared.terms):
-                    yield [op("=", cleared.term, 0)]
 
 
 @MATRIX_ALGEBRA.rewrites("pow")

@@ -5,13 +5,12 @@ from dataclasses import replace
 
 from proofsteps.language.build import ZERO, add, conjunction, div, for_every, mul, neg, op, sub
 from proofsteps.language.context import Property
-from proofsteps.language.shapes import fits, shape_of, sort_of
+from proofsteps.language.shapes import shape_of, sort_of
 from proofsteps.language.spaces import whole_space
 from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import free_variables
 from proofsteps.language.verdicts import Weight
 from proofsteps.lemmas.subjects import convexity, norms
-from proofsteps.prove.algebra.keys import key
 from proofsteps.prove.algebra.polynomials import monomial_term
 from proofsteps.prove.conditions.properties import has_property, is_convex, is_convex_set
 from proofsteps.prove.conditions.sets import has_member, is_finite_sum
@@ -22,6 +21,7 @@ from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import implies, is_number, kind_of, name_and_indices, open_subterms, shaped_like
 from proofsteps.prove.engine.unfolding import argument_domains
 from proofsteps.prove.guessing.mixtures import mixtures
+from proofsteps.prove.guessing.points import points_like
 
 PROJECTION = rule_of(norms.PROJECTION)
 STATIONARY = rule_of(convexity.STATIONARY)
@@ -34,8 +34,6 @@ GROWTH = Rule(
     ("strong convexity", "optimality"),
     weight=Weight.IDEA,
 )
-
-_MOST_POINTS = 8
 
 
 def _optimisers(parts: Iterable[Term], scope: Scope) -> Iterator[tuple[Term, Binder]]:
@@ -122,13 +120,6 @@ def _own_modulus(part: Term, x: Var, domain: Term, scope: Scope) -> Term | None:
             each = _modulus(body, x, domain, inner)
             return each and Binder("sum", inner.variable, over, each)
     return None
-
-
-def points_like(point: Term, scene: Scene) -> list[Term]:
-    sort = sort_of(point)
-    named = (part for part in scene.subterms if isinstance(part, Var) or kind_of(part) in ("at", "project"))
-    found = {key(scene.scope.simplified(part)): part for part in named if fits(part, sort)}
-    return list(found.values())[:_MOST_POINTS]
 
 
 @PROJECTION.rewrites("project")

@@ -1,13 +1,9 @@
-"""The sign of a supremum, functions that pass through one, and when one is finite."""
+"""When a supremum is finite."""
 
-from collections.abc import Iterator
-
-from proofsteps.language.build import add, mul, op, power
 from proofsteps.language.operators import OPERATORS, Is, kinds_with
 from proofsteps.language.terms import Binder, Num, Op, Term, Var
 from proofsteps.language.variables import children, free_variables
 from proofsteps.language.verdicts import Weight
-from proofsteps.prove.algebra.polynomials import Poly
 from proofsteps.prove.conditions.sets import has_member
 from proofsteps.prove.engine.registry import Rule
 from proofsteps.prove.engine.scope import Scope
@@ -32,44 +28,6 @@ OF_A_SUM = Rule(
     ("subadditivity",),
     weight=Weight.IDEA,
 )
-COMMUTES = Rule(
-    "optimum-commutes",
-    "an increasing function of an optimum is the optimum of that function",
-    ("monotonicity",),
-    weight=Weight.REWRITING,
-)
-
-
-@AT_A_POINT.bounds("sup")
-def _sign(atom: Binder, scope: Scope) -> Iterator[Term]:
-    if has_member(atom.domain, scope):
-        inner, body = scope.inside(atom)
-        for relation in (">", ">=", *(["<"] if scope.is_finite_set(atom.domain) else []), "<="):
-            if inner.shows(op(relation, body, 0)):
-                yield op(relation, atom, 0)
-                return
-
-
-@COMMUTES.rewrites("sup")
-def _function_outside(atom: Binder, scope: Scope) -> Term | None:
-    inner, body = scope.inside(atom)
-    terms = list(inner.normal(body))
-    if len(terms) != 1 or not has_member(atom.domain, scope):
-        return None
-    monomial, sign = terms[0]
-
-    def best(value: Term) -> Term:
-        return Binder("sup" if sign > 0 else "inf", inner.variable, atom.domain, value)
-
-    if all(factor.kind == "exp" for factor, _ in monomial):
-        return mul(sign, op("exp", best(add(*(mul(count, factor.args[0]) for factor, count in monomial)))))
-    match monomial:
-        case ((factor, 1),) if factor.kind == "log" and (sign > 0 or scope.is_finite_set(atom.domain)):
-            if inner.shows(op(">", factor.args[0], 0)):
-                return mul(sign, op("log", best(factor.args[0])))
-        case ((factor, exponent),) if exponent > 0 and exponent != 1 and inner.holds(Poly.of(factor), ">="):
-            return mul(sign, power(best(factor.term), exponent))
-    return None
 
 
 @LEAST_BOUND.finite("sup", "inf")

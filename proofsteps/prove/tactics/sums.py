@@ -10,11 +10,11 @@ from proofsteps.language.variables import children, free_variables, instance
 from proofsteps.language.verdicts import Weight
 from proofsteps.prove.algebra.factors import factored
 from proofsteps.prove.algebra.polynomials import Atom, Poly
+from proofsteps.prove.conditions.instances import instances
 from proofsteps.prove.conditions.sets import has_member, is_finite_sum, limits
 from proofsteps.prove.conditions.signs import sign_of
 from proofsteps.prove.engine.facts import Fact
 from proofsteps.prove.engine.goals import Scene
-from proofsteps.prove.engine.instances import instances
 from proofsteps.prove.engine.registry import Rule
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.statements import comparison

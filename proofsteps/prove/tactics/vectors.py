@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from proofsteps.language.build import (
-    INFINITY,
     REALS,
-    ZERO,
     add,
     for_every,
     integer_range,
@@ -17,18 +15,15 @@ from proofsteps.language.build import (
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.shapes import sort_of
 from proofsteps.language.sorts import INTEGER, REAL, Vector
-from proofsteps.language.terms import Binder, Num, Op, Term, Var
+from proofsteps.language.terms import Num, Op, Term, Var
 from proofsteps.language.variables import substitute
 from proofsteps.language.verdicts import Weight
 from proofsteps.lemmas.subjects import norms
 from proofsteps.prove.algebra.polynomials import Poly
 from proofsteps.prove.engine.goals import Goal
-from proofsteps.prove.engine.registry import EARLY, LAST, LATE, Rule, rule_of
+from proofsteps.prove.engine.registry import LATE, Rule, rule_of
 from proofsteps.prove.engine.scope import Scope
-from proofsteps.prove.engine.syntax import kind_of, open_subterms, replaced
-from proofsteps.prove.normal.forms import diagonal_sum
 from proofsteps.prove.normal.matrices import MOST_EXPLICIT
-from proofsteps.prove.normal.words import by_coordinates, shape
 
 NORM_SIGN = rule_of(norms.NORM_SIGN)
 ONE_DIMENSION = Rule(
@@ -85,45 +80,6 @@ def _as_numbers(goal: Goal) -> Iterator[Sequence[Term]]:
         yield [claim]
 
 
-def _in_coordinates(atom: Term, scope: Scope) -> Term | None:
-    match atom:
-        case Op("inner", (left, right)) if is_column(left) and is_column(right):
-            return by_coordinates(left, right)
-        case Op("trace", (matrix,)):
-            return diagonal_sum(matrix)
-        case Op("norm", (body,)) if is_column(body):
-            return op("sqrt", by_coordinates(body, body))
-        case Op("pnorm", (body, order)):
-            domain = integer_range(1, shape(body)[0])
-            index = scope.over(Var("i", INTEGER), domain).variable
-            entry = op("abs", op("entry", body, index))
-            if order == INFINITY:
-                return Binder("max", index, domain, entry)
-            return power(Binder("sum", index, domain, power(entry, order)), op("div", 1, order))
-    return None
-
-
-def _write_out(goal: Goal) -> Iterator[Sequence[Term]]:
-    changed = goal.difference
-    for part in dict.fromkeys(open_subterms(goal.difference)):
-        if (spelt := _in_coordinates(part, goal.scope)) is not None:
-            changed = replaced(changed, part, spelt)
-    if changed != goal.difference:
-        yield [goal.about(changed)]
-
-
-@COORDINATES.tactic("entry", order=EARLY - 5)
-def _beside_entries(goal: Goal) -> Iterator[Sequence[Term]]:
-    return _write_out(goal)
-
-
-@COORDINATES.tactic("pnorm", "ones", "diag", "restricted", "hadamard", "inner", order=LAST)
-def _when_nothing_else_helps(goal: Goal) -> Iterator[Sequence[Term]]:
-    is_simplex = any(kind_of(each.domain or ZERO) == "simplex" for each in goal.scope.context.declarations)
-    if is_simplex or goal.kinds & {"pnorm", "ones", "diag", "restricted", "hadamard"}:
-        yield from _write_out(goal)
-
-
 @COORDINATES.tactic("matrix", "ones", "diag", "restricted", "hadamard", "entry", order=LATE)
 def _entry_by_entry(goal: Goal) -> Iterator[Sequence[Term]]:
     if goal.is_scalar or not goal.array_gap:
@@ -140,13 +96,3 @@ def _entry_by_entry(goal: Goal) -> Iterator[Sequence[Term]]:
         else:
             claims = [for_every(var, claim, integer_range(1, side)) for claim in claims]
     yield claims
-
-
-@NORM_SIGN.tactic(order=LAST + 1)
-def _no_length(goal: Goal) -> Iterator[Sequence[Term]]:
-    if (
-        not goal.is_scalar
-        and is_column(goal.difference)
-        and any(kind_of(fact.claim) != "in" for fact in goal.scope.facts if fact.notes)
-    ):
-        yield [op("<=", op("inner", goal.difference, goal.difference), 0)]

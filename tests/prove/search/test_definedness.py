@@ -1,6 +1,7 @@
 import pytest
 
-from proofsteps.prove.search.definedness import definedness_needs, prove_defined, show_undefined
+from proofsteps.prove.search.definedness import definedness_needs, prove_defined
+from proofsteps.prove.search.undefined import show_undefined
 from tests.reading import problem
 
 CONTEXT = r"let n \in \mathbb{N}; let x \in \mathbb{R}; let y > 0; let a_i \in \mathbb{R}; let p \in \Delta_n"

@@ -14,9 +14,9 @@ from proofsteps.language.variables import children, free_variables, substitute
 from proofsteps.prove.algebra.differentiation import derivative
 from proofsteps.prove.algebra.factors import factored
 from proofsteps.prove.algebra.polynomials import Poly, monomial_term
+from proofsteps.prove.engine.parts import NOTHING, slope
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import is_number, kind_of, size
-from proofsteps.prove.tactics.parts import NOTHING, slope
 
 # The logarithm of a scale: multiples of u^p (log u)^q, each under (p, q), and of log log u.
 Order = tuple[Fraction, Fraction]

@@ -10,11 +10,11 @@ from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import apart, children, free_variables, fresh, instance, rewrite, subterms
 from proofsteps.prove.algebra.differentiation import Derived, derivative, worked_out
 from proofsteps.prove.engine.goals import Goal
+from proofsteps.prove.engine.parts import swapped
 from proofsteps.prove.engine.registry import EARLY, Rule
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import kind_of, kinds_in, open_subterms
 from proofsteps.prove.normal.words import shape
-from proofsteps.prove.tactics.parts import swapped
 
 DIFFERENTIATE = Rule(
     "differentiate",

@@ -30,14 +30,15 @@ from proofsteps.language.verdicts import Weight
 from proofsteps.prove.algebra.keys import key
 from proofsteps.prove.algebra.polynomials import Poly
 from proofsteps.prove.engine.goals import Goal, Scene
-from proofsteps.prove.engine.registry import LATE, Rule
+from proofsteps.prove.engine.parts import coefficients, swapped
+from proofsteps.prove.engine.registry import LAST, LATE, Rule
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import combination, is_number, kind_of, kinds_in, negated, open_subterms, replaced
-from proofsteps.prove.tactics.calculus.antiderivatives import antiderivative
+from proofsteps.prove.guessing.antiderivatives import antiderivative
+from proofsteps.prove.guessing.borrowed import borrowed
 from proofsteps.prove.tactics.calculus.asymptotics import approached
 from proofsteps.prove.tactics.calculus.derivatives import slope_of
 from proofsteps.prove.tactics.linear import Linear, mentioning, spread
-from proofsteps.prove.tactics.parts import coefficients
 
 ANTIDERIVATIVE = Rule(
     "integral-by-antiderivative",
@@ -49,6 +50,9 @@ PIECES = Rule("integral-in-pieces", "an integral is the sum of those over the pi
 MONOTONE = Rule("integral-monotone", "a larger integrand has a larger integral", cited=("monotonicity",))
 CAUCHY_SCHWARZ = Rule(
     "cauchy-schwarz-integral", "(∫fg)² is at most ∫f² ∫g²", cited=("Cauchy-Schwarz",), weight=Weight.IDEA
+)
+DIRICHLET = Rule(
+    "integral-of-dirichlet", "the integral of sin(ax)/x from 0 to ∞ is π/2 for a > 0", cited=("Dirichlet",)
 )
 TONELLI = Rule(
     "tonelli", "an integral and an expectation of what is not negative change places", cited=("Tonelli", "Fubini")
@@ -130,6 +134,30 @@ def _value(term: Binder, scope: Scope) -> Term | None:
         return None
     part = integrand(term, scope)
     return certified(part, antiderivative(part.scope.normal(part.body), part.var, part.scope))
+
+
+@ANTIDERIVATIVE.tactic("integral", order=LAST)
+def _by_a_guess(goal: Goal) -> Iterator[list[Term]]:
+    difference = goal.difference
+    for term in (atom.term for atom in goal.gap.atoms) if goal.is_scalar else ():
+        if isinstance(term, Binder) and term.kind == "integral":
+            part = integrand(term, goal.scope)
+            if (value := certified(part, borrowed(part.body, part.var, part.scope))) is not None:
+                difference = swapped(difference, term, value)
+    if difference != goal.difference:
+        yield [goal.about(difference)]
+
+
+@DIRICHLET.rewrites("integral")
+def _dirichlet(term: Binder, scope: Scope) -> Term | None:
+    if not is_number(term) or ends_of(term) != (ZERO, INFINITY) or "sin" not in kinds_in(term.body):
+        return None
+    part = integrand(term, scope)
+    for wave in (each for each in open_subterms(part.body) if isinstance(each, Op) and each.kind == "sin"):
+        rate = part.scope.simplified(div(wave.args[0], part.var))
+        if part.var not in free_variables(rate) and part.scope.equal(mul(part.body, part.var), wave):
+            return div(mul(op("sign", rate), op("pi")), 2)
+    return None
 
 
 @LINEARITY.rewrites("integral")

@@ -17,13 +17,13 @@ from proofsteps.language.variables import children, free_variables, substitute, 
 from proofsteps.language.verdicts import Weight
 from proofsteps.prove.algebra.differentiation import derivative
 from proofsteps.prove.engine.goals import Goal
+from proofsteps.prove.engine.parts import swapped
 from proofsteps.prove.engine.registry import EARLY, LATE, Rule
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import EXPECTATIONS, kind_of, kinds_in, open_subterms, size
+from proofsteps.prove.guessing.stationary import stationary_points
 from proofsteps.prove.tactics.calculus.derivatives import slope_of
 from proofsteps.prove.tactics.calculus.intervals import End, Interval, enclose, point
-from proofsteps.prove.tactics.calculus.optima import stationary_points
-from proofsteps.prove.tactics.parts import swapped
 
 CONSTANTS = Rule(
     "constants", "constants are compared by interval arithmetic", cited=("numerically",), weight=Weight.SIGN

@@ -26,12 +26,12 @@ from proofsteps.language.variables import children, instance, substitute
 from proofsteps.language.verdicts import Weight
 from proofsteps.prove.algebra.polynomials import Atom, Monomial, Poly, monomial_term, partitions
 from proofsteps.prove.engine.goals import Goal, Scene
+from proofsteps.prove.engine.parts import slope, without_power
 from proofsteps.prove.engine.registry import LATE, Rule
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import combination, is_number, kind_of, kinds_in
 from proofsteps.prove.tactics.calculus.asymptotics import Asymptotics, approached, when_large
 from proofsteps.prove.tactics.linear import may_be_shifted, of_binder, spread
-from proofsteps.prove.tactics.parts import slope, without_power
 
 GEOMETRIC = Rule(
     "series-geometric",

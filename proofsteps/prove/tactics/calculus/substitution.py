@@ -13,9 +13,10 @@ from proofsteps.prove.algebra.factors import reduced
 from proofsteps.prove.algebra.keys import key
 from proofsteps.prove.algebra.polynomials import Monomial, Poly, monomial_term
 from proofsteps.prove.engine.goals import Goal, Scene
+from proofsteps.prove.engine.parts import swapped
 from proofsteps.prove.engine.registry import LATE, Rule
 from proofsteps.prove.engine.syntax import is_number, size
-from proofsteps.prove.tactics.calculus.antiderivatives import antiderivative
+from proofsteps.prove.guessing.antiderivatives import antiderivative
 from proofsteps.prove.tactics.calculus.asymptotics import approached
 from proofsteps.prove.tactics.calculus.derivatives import slope_of
 from proofsteps.prove.tactics.calculus.integrals import (
@@ -27,7 +28,6 @@ from proofsteps.prove.tactics.calculus.integrals import (
     written_integrals,
 )
 from proofsteps.prove.tactics.linear import may_be_shifted
-from proofsteps.prove.tactics.parts import swapped
 
 SUBSTITUTION = Rule(
     "substitution-in-integral",

@@ -10,10 +10,10 @@ from proofsteps.language.variables import children, free_variables, instance, su
 from proofsteps.language.verdicts import Weight
 from proofsteps.prove.algebra.polynomials import Poly
 from proofsteps.prove.engine.goals import Scene
+from proofsteps.prove.engine.parts import swapped
 from proofsteps.prove.engine.registry import Rule
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import kind_of
-from proofsteps.prove.tactics.parts import swapped
 
 VERTEX = Rule("vertex", "what is linear in a distribution is best at a point mass", cited=("vertex", "linearity"))
 MINIMAX = Rule(

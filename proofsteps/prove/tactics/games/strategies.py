@@ -7,9 +7,9 @@ from proofsteps.language.terms import Binder, Term
 from proofsteps.language.variables import children
 from proofsteps.prove.engine.definitions import defining_terms, is_optimiser
 from proofsteps.prove.engine.goals import Goal
+from proofsteps.prove.engine.parts import swapped
 from proofsteps.prove.engine.registry import FIRST, Rule
 from proofsteps.prove.engine.syntax import closed_subterms
-from proofsteps.prove.tactics.parts import swapped
 
 ATTAINS = Rule("strategy-attains", "the optimum is the value at a minimiser or maximiser", ("argmin", "argmax"))
 

@@ -12,10 +12,10 @@ from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import children, free_variables, fresh, instance, rewrite, substitute, with_children
 from proofsteps.language.verdicts import Weight
 from proofsteps.prove.engine.goals import Goal
+from proofsteps.prove.engine.parts import swapped
 from proofsteps.prove.engine.registry import EARLY, Rule
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import EXPECTATIONS, kind_of, kinds_in
-from proofsteps.prove.tactics.parts import swapped
 from proofsteps.prove.tactics.probability.sources import covered, drawn, mutually_independent, reads
 
 PAIRS = Rule("tree-of-pairs", "a tree of pairs is a pair of trees", weight=Weight.REWRITING)

@@ -4,10 +4,10 @@ from proofsteps.language.build import op
 from proofsteps.language.shapes import sort_of
 from proofsteps.language.sorts import History, Tuple
 from proofsteps.language.terms import Binder, Op, Term, Var
+from proofsteps.prove.engine.parts import swapped
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import EXPECTATIONS, kind_of
 from proofsteps.prove.tactics.linear import Linear, of_binder
-from proofsteps.prove.tactics.parts import swapped
 from proofsteps.prove.tactics.probability.sources import covered, independent, reads
 
 AVERAGES = (*sorted(EXPECTATIONS), "mean")

@@ -6,11 +6,11 @@ from proofsteps.language.build import add, div, mul, op, power, sub
 from proofsteps.language.terms import Binder, Term
 from proofsteps.language.variables import children, substitute
 from proofsteps.prove.algebra.polynomials import Poly, partitions
+from proofsteps.prove.engine.parts import without_power
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import kind_of, kinds_in
 from proofsteps.prove.tactics.calculus.series import geometric_part, is_index
 from proofsteps.prove.tactics.linear import of_binder
-from proofsteps.prove.tactics.parts import without_power
 from proofsteps.prove.tactics.probability.laws import MOMENTS
 
 _MOST_MISSING = 2

@@ -11,14 +11,14 @@ from proofsteps.language.sorts import INTEGER
 from proofsteps.language.terms import Binder, Num, Op, Term, Var
 from proofsteps.language.variables import children, free_variables, free_variables_of, instance, subterms
 from proofsteps.prove.algebra.keys import key
+from proofsteps.prove.conditions.instances import instances
 from proofsteps.prove.engine.facts import Fact
 from proofsteps.prove.engine.goals import Goal
-from proofsteps.prove.engine.instances import instances
+from proofsteps.prove.engine.parts import swapped
 from proofsteps.prove.engine.registry import EARLY, Rule
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import combination, kind_of, kinds_in, open_subterms, shaped_like
 from proofsteps.prove.tactics.linear import Linear
-from proofsteps.prove.tactics.parts import swapped
 from proofsteps.prove.tactics.probability.averages import average, is_known, plain_condition
 from proofsteps.prove.tactics.probability.expectation import TOWER
 from proofsteps.prove.tactics.probability.sources import reads

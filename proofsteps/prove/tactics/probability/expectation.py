@@ -10,11 +10,11 @@ from proofsteps.prove.algebra.arrays import word_term
 from proofsteps.prove.algebra.keys import key
 from proofsteps.prove.algebra.polynomials import monomial_of, monomial_term
 from proofsteps.prove.engine.goals import Goal, Scene
+from proofsteps.prove.engine.parts import swapped
 from proofsteps.prove.engine.registry import FIRST, Rule
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import EXPECTATIONS, is_number, kind_of, open_subterms
 from proofsteps.prove.tactics.linear import spread
-from proofsteps.prove.tactics.parts import swapped
 from proofsteps.prove.tactics.probability.averages import AVERAGES, average, expected, is_known
 from proofsteps.prove.tactics.probability.sources import covered, independent, mutually_independent, reads
 

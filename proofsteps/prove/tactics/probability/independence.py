@@ -12,11 +12,11 @@ from proofsteps.language.verdicts import Weight
 from proofsteps.prove.algebra.arrays import word_term
 from proofsteps.prove.algebra.keys import key
 from proofsteps.prove.algebra.polynomials import Atom, Monomial, Poly, monomial_term
+from proofsteps.prove.engine.parts import swapped, without_exponentials
 from proofsteps.prove.engine.registry import Rule
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import EXPECTATIONS, is_number, kind_of, kinds_in
 from proofsteps.prove.tactics.linear import Linear
-from proofsteps.prove.tactics.parts import swapped, without_exponentials
 from proofsteps.prove.tactics.probability.averages import average, expected
 from proofsteps.prove.tactics.probability.sources import covered, drawn, draws_in, independent, law_of, reads
 

@@ -9,9 +9,9 @@ from proofsteps.lemmas.subjects import probability
 from proofsteps.prove.algebra.keys import key
 from proofsteps.prove.conditions.properties import is_convex
 from proofsteps.prove.engine.goals import Scene
+from proofsteps.prove.engine.parts import swapped
 from proofsteps.prove.engine.registry import rule_of
 from proofsteps.prove.engine.syntax import is_number, kinds_in
-from proofsteps.prove.tactics.parts import swapped
 from proofsteps.prove.tactics.probability.averages import expected
 from proofsteps.prove.tactics.probability.sources import draws_in, independent, reads
 

@@ -28,11 +28,11 @@ from proofsteps.language.variables import children, free_variables, instance, su
 from proofsteps.prove.algebra.differentiation import gradient, hessian
 from proofsteps.prove.algebra.polynomials import partitions
 from proofsteps.prove.engine.goals import Goal
+from proofsteps.prove.engine.parts import coefficients, swapped, without_exponentials, without_power
 from proofsteps.prove.engine.registry import LATE, Rule
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import is_number, kind_of, kinds_in, open_subterms
 from proofsteps.prove.tactics.linear import Linear, of_binder
-from proofsteps.prove.tactics.parts import coefficients, swapped, without_exponentials, without_power
 from proofsteps.prove.tactics.probability.independence import over_its_law
 from proofsteps.prove.tactics.probability.sources import draws_in
 

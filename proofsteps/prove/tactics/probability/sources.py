@@ -13,9 +13,9 @@ from proofsteps.language.context import Declaration, Definition, Randomness
 from proofsteps.language.sorts import INTEGER
 from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import children, free_variables, substitute
+from proofsteps.prove.engine.parts import slope
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import EXPECTATIONS, kind_of
-from proofsteps.prove.tactics.parts import slope
 
 Stretch = tuple[Term, Term]
 

@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
 from proofsteps.language.build import num, op
 from proofsteps.language.derived import in_core_functions
 from proofsteps.language.operators import OPERATORS, Is, kinds_with
-from proofsteps.language.terms import Binder, Num, Term
+from proofsteps.language.terms import Num, Term, Var
 from proofsteps.language.variables import children, free_variables
-from proofsteps.prove.engine.goals import Goal
-from proofsteps.prove.engine.registry import LAST
+from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import kind_of, size
-from proofsteps.prove.tactics.calculus.antiderivatives import antiderivative
-from proofsteps.prove.tactics.calculus.integrals import ANTIDERIVATIVE, Integrand, certified, integrand
-from proofsteps.prove.tactics.parts import swapped
+from proofsteps.prove.guessing.antiderivatives import antiderivative
 
 _LARGEST = 40
 _NAMES = {kind: record.sympy for kind, record in OPERATORS.items() if record.has(Is.TRANSCENDENTAL) and record.sympy}
@@ -28,51 +24,39 @@ class _UntranslatedError(Exception):
     pass
 
 
-@ANTIDERIVATIVE.tactic("integral", order=LAST)
-def _by_a_guess(goal: Goal) -> Iterator[list[Term]]:
-    difference = goal.difference
-    for term in (atom.term for atom in goal.gap.atoms) if goal.is_scalar else ():
-        if isinstance(term, Binder) and term.kind == "integral" and size(term.body) <= _LARGEST:
-            part = integrand(term, goal.scope)
-            if (value := certified(part, _guess(part))) is not None:
-                difference = swapped(difference, term, value)
-    if difference != goal.difference:
-        yield [goal.about(difference)]
-
-
-def _guess(part: Integrand) -> Term | None:
-    if part.var not in free_variables(part.body) or not _is_formula(part.body, part):
+def borrowed(body: Term, var: Var, scope: Scope) -> Term | None:
+    if var not in free_variables(body) or not _is_formula(body, var) or size(body) > _LARGEST:
         return None
-    if antiderivative(part.scope.normal(part.body), part.var, part.scope) is not None:
+    if antiderivative(scope.normal(body), var, scope) is not None:
         return None  # ours was found and would not do, so the fault lies in the range
     import sympy
     from sympy.integrals.manualintegrate import manualintegrate
 
     symbols: dict[Term, Any] = {}
-    body = _outwards(part.body, part, symbols, sympy)
-    x = symbols[part.var]
+    formula = _outwards(body, var, scope, symbols, sympy)
+    x = symbols[var]
     try:
-        found = sympy.integrate(body, x) if body.is_rational_function(x) else manualintegrate(body, x)
+        found = sympy.integrate(formula, x) if formula.is_rational_function(x) else manualintegrate(formula, x)
         return _inwards(found, {symbol: term for term, symbol in symbols.items()})
     except (_UntranslatedError, ArithmeticError, NotImplementedError, sympy.polys.polyerrors.BasePolynomialError):
         return None
 
 
-def _is_formula(term: Term, part: Integrand) -> bool:
-    if term == part.var or part.var not in free_variables(term):
+def _is_formula(term: Term, var: Var) -> bool:
+    if term == var or var not in free_variables(term):
         return True
     known = kind_of(term) in (*_ARITHMETIC, "sqrt", *_NAMES)
-    return known and all(_is_formula(child, part) for child in children(term))
+    return known and all(_is_formula(child, var) for child in children(term))
 
 
-def _outwards(term: Term, part: Integrand, symbols: dict[Term, Any], sympy: Any) -> Any:
+def _outwards(term: Term, var: Var, scope: Scope, symbols: dict[Term, Any], sympy: Any) -> Any:
     if isinstance(term, Num):
         return sympy.Rational(term.value.numerator, term.value.denominator)
     kind = kind_of(term)
-    if term == part.var or (part.var not in free_variables(term) and kind not in _ARITHMETIC):
-        sign = {"positive": True} if part.scope.shows(op(">", term, 0)) else {"real": True}
+    if term == var or (var not in free_variables(term) and kind not in _ARITHMETIC):
+        sign = {"positive": True} if scope.shows(op(">", term, 0)) else {"real": True}
         return symbols.setdefault(term, sympy.Symbol(f"c{len(symbols)}", **sign))
-    parts = [_outwards(child, part, symbols, sympy) for child in children(term)]
+    parts = [_outwards(child, var, scope, symbols, sympy) for child in children(term)]
     if kind in ("neg", "div"):
         return -parts[0] if kind == "neg" else parts[0] / parts[1]
     return getattr(sympy, {"add": "Add", "mul": "Mul", "pow": "Pow", "sqrt": "sqrt", **_NAMES}[kind])(*parts)

@@ -10,9 +10,9 @@ from proofsteps.language.terms import Term, Var
 from proofsteps.language.variables import children, free_variables, subterms
 from proofsteps.prove.algebra.differentiation import derivative
 from proofsteps.prove.algebra.polynomials import Atom, Monomial, Poly, monomial_term
+from proofsteps.prove.engine.parts import NOTHING, coefficients, slope, without_exponentials, without_power
 from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import kind_of
-from proofsteps.prove.tactics.parts import NOTHING, coefficients, slope, without_exponentials, without_power
 
 _MOST_STEPS = 40
 _MOST_WAVES = 6

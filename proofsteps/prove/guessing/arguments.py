@@ -1,4 +1,4 @@
-"""The instances of a quantified fact that a term suggests."""
+"""The values that a term suggests for the variables of a quantified fact."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -7,8 +7,6 @@ from itertools import islice, product
 from proofsteps.language.build import ZERO, sub
 from proofsteps.language.context import Context
 from proofsteps.language.operators import Is, kinds_with
-from proofsteps.language.shapes import fits
-from proofsteps.language.sorts import INTEGER
 from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import (
     free_variables,
@@ -77,8 +75,8 @@ def may_apply(fact: Fact, term: Term, others: Sequence[Term], scope: Scope) -> b
     )
 
 
-def instances(fact: Fact, terms: Iterable[Term], others: Iterable[Term], scope: Scope) -> Iterator[Fact]:
-    """The fact at the indices and arguments in `terms`. A variable that stands in no such place tries `others`."""
+def values_for(fact: Fact, terms: Iterable[Term], others: Iterable[Term], scope: Scope) -> Iterator[tuple[Term, ...]]:
+    """The indices and arguments in `terms`. A variable that stands in no such place tries `others`."""
     slots = scope.root.remembered(("slots", fact), lambda: _slots(fact, scope.context))
     present = [place for term in terms for place in places_in(term)]
     choices = []
@@ -94,10 +92,8 @@ def instances(fact: Fact, terms: Iterable[Term], others: Iterable[Term], scope: 
             values = [each for each in others if fact.notes or fact in scope.assumed or each in scope.variables]
         elif not own:
             values = [*others, *_first_members(var, fact.guard)]
-        choices.append({key(value): value for value in values if _fits(value, var, scope)}.values())
-    for chosen in islice(product(*choices), _MOST_INSTANCES):
-        if found := scope.fact_at(fact, chosen):
-            yield found
+        choices.append({key(value): value for value in values if scope.can_take((var,), (value,))}.values())
+    return islice(product(*choices), _MOST_INSTANCES)
 
 
 def _first_members(var: Var, guard: Term) -> Iterator[Term]:
@@ -106,7 +102,3 @@ def _first_members(var: Var, guard: Term) -> Iterator[Term]:
         match part:
             case Op("in", (member, Op("range", ends))) if member == var:
                 yield from (end for end in ends if kind_of(end) != "infinity")
-
-
-def _fits(value: Term, var: Var, scope: Scope) -> bool:
-    return fits(value, var.sort) and (var.sort != INTEGER or scope.is_integer(value))
