@@ -8,11 +8,12 @@ from proofsteps.context.facts.conventions import (
     among_the_rivals,
     counts_from_zero,
     dual_bounds,
+    is_some_length,
     ordered_limits,
     usual_ranges,
 )
 from proofsteps.context.facts.definitions import Head, definition_of, head_of, is_circular
-from proofsteps.context.facts.reading import Fact, Name, is_range, name_of
+from proofsteps.context.facts.reading import Fact, Name, is_range, name_of, names_of
 from proofsteps.context.facts.relevance import at_points, bears_on, matters, reached, speaks_of
 from proofsteps.context.quantifiers import general_names, quantified
 from proofsteps.context.steps import guesses_for
@@ -58,6 +59,8 @@ def assembled(
     for each in known:
         if each.fact.kind in ("trait", "law"):
             builder.describe(each.fact, each.term)
+        elif each.fact.kind == "length" and isinstance(each.term, Var):
+            builder.measure(each.fact, each.term)
     builder.assume_conventions()
     return builder.built()
 
@@ -130,6 +133,7 @@ class _Builder:
         general = general_names(known, claim, present)
         if (placed := traits.placed_by(claim)) not in general:
             self._place(placed)
+        self._bound_a_size(claim, fact, general)
         if isinstance(claim, Op) and self._narrow(fact, claim, general):
             return
         claim = quantified(known, claim, general)
@@ -141,6 +145,13 @@ class _Builder:
         for each in at_points(claim, [self._focus, *(each.body for each in self._definitions if not each.variables)]):
             if bears_on(each, self._focus, list(self._names)):
                 self._assume(each, fact.saying.guess)
+
+    def _bound_a_size(self, claim: Term, fact: Fact, general: Sequence[Var]) -> None:
+        """The M of |f(x)| ≤ M is not negative, also for a step without f."""
+        match claim:
+            case Op("<=" | "<", (Op("abs" | "norm"), Var() as var)) if var not in general and self._is_guessed(var):
+                if self._declarations[var].domain == REALS and not self._is_defined(var):
+                    self._revise(traits.bounded(self._declarations[var], ">=", ZERO), fact)
 
     def _share_range(self, claim: Term, fact: Fact) -> None:
         """After "for all t in [0, T]", a t of which nothing else is said lies there."""
@@ -228,6 +239,16 @@ class _Builder:
             is_constant = fact.trait and isinstance(term, Var) and self._is_guessed(term) and not self._is_defined(term)
             if is_constant and isinstance(term, Var) and self._declarations[term].domain == REALS:
                 self._revise(traits.bounded(self._declarations[term], ">", ZERO), fact)
+
+    def measure(self, fact: Fact, length: Var) -> None:
+        """After "x_1, …, x_n", a sum of x_i over all i ends at n."""
+        for part in (part for term in (*self._claims, *self._stated()) for part in subterms(term)):
+            match part:
+                case Binder(_, _, Op("range", (_, Var() as end)), body) if is_some_length(self._declarations.get(end)):
+                    is_listed = length.sort == INTEGER and not names_of(body).isdisjoint(fact.subjects)
+                    if is_listed and length in self._declarations and not self._is_defined(end):
+                        self._definitions.append(Definition(end, length, guess=fact.saying.guess))
+                        self._names |= dict.fromkeys((end, length))
 
     def assume_conventions(self) -> None:
         for each in self._context.hypotheses:

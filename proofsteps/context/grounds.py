@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from proofsteps.context.facts.conventions import is_some_length
 from proofsteps.context.facts.definitions import head_of
 from proofsteps.context.facts.reading import Fact, Name, is_range, name_of
 from proofsteps.context.outline.lines import Line
@@ -73,9 +74,14 @@ def _is_open(var: Var, context: Context, facts: Sequence[Fact], known: Sequence[
     name, letters = name_of(var), letters_in([var.name])
     read = {each.fact for each in known}
     own = [fact for fact in facts if name in fact.subjects or (fact.kind == "hypothesis" and name in fact.names)]
-    if any(len(each.variables) == len(each.indices) for each in context.definitions_of(var)):
+    definitions = context.definitions_of(var)
+    if any(len(each.variables) == len(each.indices) for each in definitions):
+        return False
+    if definitions and _has_only_given_entries(var, own, line):
         return False
     if any((fact.kind == "unread" or fact not in read) and letters <= _spoken_of(fact.saying) for fact in facts):
+        return True
+    if is_some_length(context.declared[var]):
         return True
     if is_opaque(var.name) or any(is_opaque(each) for fact in own for each, _ in fact.names):
         return True

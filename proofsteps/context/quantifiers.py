@@ -34,6 +34,8 @@ def general_names(known: Known, claim: Term, present: Container[Var]) -> list[Va
         if (is_standing and var.name in _COUNTERS)
         or (var not in present and saying.role != "supposed" and not var.name.isupper())
     ]
+    if known.fact.is_listed:  # the n of x_n is where the list ends
+        indices = [var for var in indices if var.name == "i"]
     calls = (part for part in subterms(claim) if isinstance(part, Op) and part.kind == "apply")
     points = {each for part in calls for each in part.args[1:] if is_standing and isinstance(each, Var)}
     named |= {each.name for each in points if each not in present and len(each.name) == 1}

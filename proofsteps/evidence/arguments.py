@@ -11,7 +11,7 @@ from proofsteps.judge.inference.reasoning import Derived, Reasoning
 from proofsteps.judge.inference.search import reasoning_for
 from proofsteps.judge.tasks import Standing, Statement
 from proofsteps.judge.wording import refuted
-from proofsteps.language.build import ZERO, op, sub
+from proofsteps.language.build import INFINITY, MINUS_INFINITY, ZERO, mul, op, sub
 from proofsteps.language.chains import Step
 from proofsteps.language.context import Context, Hypothesis
 from proofsteps.language.evidence import Evidence, Feature, present
@@ -20,9 +20,10 @@ from proofsteps.language.messages.proofs import Argued
 from proofsteps.language.messages.verdicts import Reason, Sign
 from proofsteps.language.printing import text
 from proofsteps.language.problem import relevant
-from proofsteps.language.sorts import INTEGER, Scalar
+from proofsteps.language.shapes import sort_of
+from proofsteps.language.sorts import INTEGER, REAL, Scalar
 from proofsteps.language.terms import Op, Term, Var
-from proofsteps.language.variables import alike, children, free_variables, subterms
+from proofsteps.language.variables import alike, children, free_variables, substitute, subterms
 from proofsteps.language.verdicts import Judgement
 from proofsteps.mend.edits import SmallEdit, small_edits
 from proofsteps.mend.likelihood import cancels
@@ -31,6 +32,9 @@ from proofsteps.refute.search.sampling import Sampling
 
 _MOST_EDITS = 40
 _MOST_COST = 1.8
+_MOST_CONDITIONS = 2
+_LEAST_NAMES = 3
+_ENOUGH_WORLDS = 12
 _INDICES, _SIZES = ("i", "j"), ("n", "N", "m")
 
 
@@ -46,11 +50,12 @@ def against_the_argument(step: Step, alone: Judgement, standing: Standing, seed:
         return Evidence(Sign.ALL_IS_SAID(), (Feature.ALL_IS_SAID,), verdict=verdict)
     skeleton = Skeleton(goal.context, standing.open_names)
     reasoning.move()
+    fails_in_a_proof = standing.in_proof and alone.verdict == "refuted"
     found = (
         _edited(step, reasoning, skeleton, seed)
         or _determined_otherwise(reasoning, skeleton, seed)
         or _unlike_the_line_before(step, reasoning, skeleton, standing, seed)
-        or (_wrong_factor(reasoning, skeleton, seed) if standing.in_proof and alone.verdict == "refuted" else None)
+        or (_in_spite_of_the_text(step, reasoning, skeleton, seed) if fails_in_a_proof else None)
         or (_opposite(reasoning, standing) if step.circumstances.is_lone and not step.theorem else None)
     )
     return found and replace(found, verdict=Judgement("suspect", Reason.SUSPECT(sign=found.sign), guesses=guesses))
@@ -143,6 +148,82 @@ def _determined_otherwise(reasoning: Reasoning, skeleton: Skeleton, seed: int) -
     return None
 
 
+def _in_spite_of_the_text(step: Step, reasoning: Reasoning, skeleton: Skeleton, seed: int) -> Evidence | None:
+    """Ways for a step of a proof to fail that nothing unread is likely to make up for."""
+    return (
+        _lacks_a_condition(reasoning, skeleton, seed)
+        or _unlike_its_fact(reasoning, skeleton, seed)
+        or _wrong_factor(reasoning, skeleton, seed)
+        or (None if step.circumstances.is_lone else _always_reversed(reasoning, skeleton, seed))
+    )
+
+
+def _lacks_a_condition(reasoning: Reasoning, skeleton: Skeleton, seed: int) -> Evidence | None:
+    """It is an earlier line at a value for which that line was not shown."""
+    goal = reasoning.goal
+    for unmet in reasoning.unmet[:_MOST_CONDITIONS]:
+        condition = _as_a_bound(unmet)
+        if condition is None or skeleton.quantities(condition) or sort_of(condition.args[0]) != REAL:
+            continue
+        found = skeleton.sampled(condition, [], POSITIVE, seed)
+        if found and found.counterexample and (shown := reasoning.assuming(unmet).by_combining()) and shown.lines:
+            spelt = (value for part in free_variables(condition) for value in goal.context.definitions_of(part))
+            needed = substitute(condition, {each.var: each.body for each in spelt if each.head == each.var})
+            return _not_following(Sign.LACKS_CONDITION(condition=needed))
+    return None
+
+
+def _as_a_bound(condition: Term) -> Op | None:
+    """Never strict: authors pass over the edge of a range."""
+    match condition:
+        case Op("in", (member, Op("interval", (low, high, *_)))) if high == INFINITY:
+            return op(">=", member, low)
+        case Op("in", (member, Op("interval", (low, high, *_)))) if low != MINUS_INFINITY:
+            return op(">=", mul(sub(member, low), sub(high, member)), ZERO)
+        case Op("<" | "<=" | ">" | ">=" as relation, sides):
+            return op(relation[0] + "=", *sides)
+    return None
+
+
+def _unlike_its_fact(reasoning: Reasoning, skeleton: Skeleton, seed: int) -> Evidence | None:
+    """A hypothesis or an equation relates these very names, so that is what the step leans on."""
+    claim = reasoning.goal.claim
+    own, names = skeleton.quantities(claim), set(free_variables(claim))
+    lines = [each.claim for each in reasoning.facts]
+    stated = [each.claim for each in reasoning.goal.context.hypotheses]
+    stated += [each for each in lines if isinstance(each, Op) and each.kind == "=" and not children(each.args[0])]
+    like = (each for each in stated if set(free_variables(each)) == names and skeleton.quantities(each) == own)
+    if len(own) != 1 or len(names) < _LEAST_NAMES or (fact := next(like, None)) is None:
+        return None
+    if claim.kind == "=" and isinstance(fact, Op) and fact.kind != "=":
+        return None
+    return _not_following(Sign.NOT_FROM(line=fact)) if _fails_at_any_size(claim, lines, skeleton, seed) else None
+
+
+def _fails_at_any_size(claim: Op, known: list[Term], skeleton: Skeleton, seed: int) -> bool:
+    """Of a probability the text may know that it is small, and of a count that it is large."""
+    tries = [skeleton.sampled(claim, known, within, seed) for within in (SMALL, LARGE)]
+    failing = [each.counterexample for each in tries if each and each.allowed]
+    return bool(failing) and all(failing)
+
+
+def _always_reversed(reasoning: Reasoning, skeleton: Skeleton, seed: int) -> Evidence | None:
+    """Whatever else is known of the names that its sides share, it could at best make them equal."""
+    goal = reasoning.goal
+    left, right = (set(behind(goal.context, [side])) for side in goal.claim.args)
+    unshared = (var for var in left ^ right if not goal.context.definitions_of(var))
+    if goal.relation not in ("<=", ">=") or not left & right or any(map(skeleton.quantities, unshared)):
+        return None
+    turned = replace(goal, relation=">=" if goal.relation == "<=" else "<=", reach=())
+    wide = connected(goal.context, [goal.claim])
+    # Without the hypotheses worlds are easier to find.
+    for context in dict.fromkeys((replace(wide, hypotheses=()), wide)):
+        found = sample(replace(turned, context=context).posed(), seed=seed, effort="middling")
+        if not found.counterexample and found.decided >= _ENOUGH_WORLDS:
+            return _not_following(Sign.OPPOSITE_HOLDS())
+    return None
+
+
 def _wrong_factor(reasoning: Reasoning, skeleton: Skeleton, seed: int) -> Evidence | None:
     """a Q ≤ b Q compares a with b, whatever the text may know of a positive Q."""
     goal = reasoning.goal
@@ -200,7 +281,10 @@ def _unlike_the_line_before(
     like = [
         each for each in lines if each.lines and each.lines[0] in nearest and skeleton.quantities(each.claim) == own
     ]
-    if not (own and like and standing.is_derived) or not (step.theorem or step.circumstances.is_lone):
+    if not own:
+        names = set(free_variables(claim))
+        like = [each for each in like if step.theorem and len(names) > 1 and set(free_variables(each.claim)) == names]
+    if not (like and standing.is_derived) or not (step.theorem or step.circumstances.is_lone):
         return None
     if not step.theorem and any(_is_reversed(claim, each.claim) for each in like):
         return None  # nobody turns a line round by mistake: it belongs to another case
@@ -211,10 +295,7 @@ def _unlike_the_line_before(
         and not all(_bounds_above(each, own, skeleton) for each in (claim, like[0].relation))
     ):
         return None  # it bounds the quantity from the other side
-    # Of a probability the text may know that it is small, and of a count that it is large.
-    tries = [skeleton.sampled(claim, [each.claim for each in lines], within, seed) for within in (SMALL, LARGE)]
-    failing = [each.counterexample for each in tries if each and each.allowed]
-    if not failing or not all(failing):
+    if not _fails_at_any_size(claim, [each.claim for each in lines], skeleton, seed):
         return None
     return _not_following((Sign.NOT_FROM_THE_PROOF if step.theorem else Sign.NOT_FROM)(line=like[0].claim))
 

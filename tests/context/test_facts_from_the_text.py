@@ -45,6 +45,14 @@ def facts(source: str, name: str = "notes.tex") -> set[str]:
         (r"\begin{align} u &= 2 s \\ u + 1 &= 2 s + 1 \end{align}", {"u:=2s"}),
         (r"We see $b \ge 2$ labelled examples. \[ b^2 \ge b \]", {"b:{2,…}"}),
         (r"Let $p$ be the probability of heads. \[ p^2 \le p \]", {"p:[0,1]"}),
+        (r"Let $|g(u)| \le B$. \[ B \le 2 B \]", {"B:[0,∞)"}),
+        ("For $h > 0$ set \\[ D = 1 / h. \\] So much.\n\nLater, \\[ h \\le 2 h \\]", {"h:(0,∞)"}),
+        (r"If $r \le 1$ we stop, so assume $r > 1$. \[ r \le r^2 \]", {"r:(1,∞)"}),
+        (r"Let $X$ be random with positive variance. \[ X \le 2 X \]", set()),
+        (r"\[ a \le u^2 + c \] Call this bound $g(u)$. \[ 1 + g(2) = 5 + c \]", {"g(u):=u²+c"}),
+        (r"Let $b_1 \ge \dots \ge b_n > 0$. \[ b_j \le 2 b_1 \]", {"b:(0,∞)", "b_1≥b_iforeveryi"}),
+        (r"Let $z_1, \dots, z_m$ be real. \[ 1 + \sum_i z_i = 1 + z_1 \]", {"N_i:=m"}),
+        (r"\begin{lemma} Let $S_n = \sum_{j=1}^n j^2$. \end{lemma} \[ 1 + S_2 = 6 \]", {"S_n:=Σ_{j=1}^nj²"}),
         (r"For $k = 1, 2$, \[ k^2 \le 2 k \]", {"k:{1,2}"}),
         (r"Let $X$ take values in $[0, 1]$. \[ X^2 \le X \]", {"X:[0,1]"}),
         (r"Let $\kappa = 2 n$. More than $\kappa$ is pointless. \[ 2 \kappa = 4 n \]", {"κ:=2n"}),
@@ -250,3 +258,33 @@ def test_a_claim_may_stand_between_its_range_and_a_remark() -> None:
     assert last_step(
         r"\begin{theorem} For all $q > 0$, $q + 1/q \ge 2$, and the bound is attained. \end{theorem}"
     ).theorem
+
+
+@pytest.mark.parametrize(
+    ("words", "law"),
+    [
+        ("be a Poisson random variable with parameter $r > 0$", "Poisson(r)"),
+        ("be uniformly distributed on $[0, b]$", "Uniform(0, b)"),
+        ("be normal with mean $m$ and variance $v$", "N(m, v)"),
+        ("be a standard Gaussian", "N(0, 1)"),
+        ("have the binomial distribution with parameters $n$ and $p$", "Binomial(n, p)"),
+        ("be exponential with mean $m$", None),
+    ],
+)
+def test_a_law_in_words(words, law):
+    context = last_step(rf"Let $X$ {words}. \[ \mathbb{{E}}[X^2] \ge 1 \]").context
+    (drawn,) = (each.randomness for each in context.declarations if each.var.name == "X")
+    assert (drawn.law and text(drawn.law)) == law
+
+
+@pytest.mark.parametrize(
+    ("lead", "display", "is_given"),
+    [
+        ("So $A$ is invertible, with", "(A + B)^{-1} = C", False),
+        ("That leaves us with", r"v \le a v + \frac{w^2}{2 a} + c", False),
+        ("We go on with", "c = a + b", True),
+    ],
+)
+def test_a_claim_after_with_is_not_swallowed(lead, display, is_given):
+    preset = last_step(rf"{lead} \[ {display} \]").preset
+    assert bool(preset and preset.verdict == "assumed") == is_given

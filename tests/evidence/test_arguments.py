@@ -35,6 +35,15 @@ BALANCED = (
     r"Let $a, c > 0$. \begin{proof} For any $B > 0$, \[ R \le a B + c / B \] Equating the terms gives"
     r" $B = \sqrt{%s}$, and \[ R \le a B + c / B = 2 \sqrt{a c} \] \end{proof}"
 )
+PLUGGED_IN = (
+    r"Let $R$ be the risk, $a > 0$ and $x > %s$. \begin{proof} For any $s > 0$, \[ R \le a s^2 - 2 (x - a) s \]"
+    r" Plugging in $s = (x - a) / a$, \[ R \le -\frac{(x - a)^2}{a} \] \end{proof}"
+)
+REVERSED = r"Let $y$ be the yield. \begin{proof} \[ G(y) \le (y + 1)^2 + y^2 %s 2 (y + 1)^2 + 2 y^2 + 1 \] \end{proof}"
+SOLVED = (
+    r"Let $a, b, c > 0$, and let $q$ be the output. \begin{proof} By symmetry \[ b q + c = a - b q \] so"
+    r" \[ q = \frac{a - c}{2 b} \] The price is \[ P = a - b q + b^2 = b^2 + \frac{a + %s}{2} \] \end{proof}"
+)
 
 
 def verdicts(project, source):
@@ -46,6 +55,9 @@ def verdicts(project, source):
     ("source", "slip", "mend"),
     [
         (FACTOR, "4", "8"),
+        (PLUGGED_IN, "0", "a"),
+        (REVERSED, r"\ge", r"\le"),
+        (SOLVED, "b c", "c"),
         (UNROLLED, "t+1", "t"),
         (SQUARED, "4", "8"),
         (COUNTED, "c", "c n"),
@@ -54,7 +66,19 @@ def verdicts(project, source):
         (TELESCOPED, "n", "n+1"),
         (BALANCED, "a / c", "c / a"),
     ],
-    ids=["factor", "unrolled", "squared", "counted", "listed", "prices", "telescoped", "balanced"],
+    ids=[
+        "factor",
+        "plugged in",
+        "reversed",
+        "solved",
+        "unrolled",
+        "squared",
+        "counted",
+        "listed",
+        "prices",
+        "telescoped",
+        "balanced",
+    ],
 )
 def test_a_slip_is_suspect_and_its_mend_is_not(project, source, slip, mend):
     assert "suspect" in verdicts(project, source % slip)

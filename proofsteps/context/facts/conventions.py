@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 
 from proofsteps.language.build import INFINITY, ONE, ZERO, add, interval, op
+from proofsteps.language.context import Declaration
 from proofsteps.language.messages.readings import Guessed
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.sorts import INTEGER, REAL
@@ -144,3 +145,8 @@ def counts_from_zero(terms: Sequence[Term]) -> list[Var]:
         return []
     indices = (index for part in reads for index in part.args[1:])
     return [var for index in indices for var in free_variables(index) if index == add(var, ONE)]
+
+
+def is_some_length(declaration: Declaration | None) -> bool:
+    """Whether it is the end that the reader gives to a sum that states none."""
+    return bool(declaration and declaration.guess and declaration.guess.reason.kind is Guessed.SOME_LENGTH)

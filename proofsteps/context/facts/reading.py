@@ -36,6 +36,7 @@ _CHOOSES = re.compile(r"(?:\\[a-z]+\{)*\\?[aA]rg\}*\\?m(?:in|ax)")
 _COLONS = frozenset((":", r"\colon"))
 _SPLITS = (signs.RELATIONS - {r"\to", r"\rightarrow"}) | _COLONS
 _COMPARING = frozenset((*signs.STEPS, r"\in", r"\ne", r"\neq", r"\preceq", r"\succeq", r"\succ"))
+_ORDERS = {r"\le": {r"\le", r"\leq", "<"}, r"\ge": {r"\ge", r"\geq", ">"}}
 _LISTED = re.compile(r"([^,_]+)_1,.*dots,?\1_(?P<last>[A-Za-z])")
 _VALUES = re.compile(r"\d(?:,\d)+")
 _SMOOTH = re.compile(r"(?:C|\\mathcal\{C\})(?:\^\{?(?P<order>[1-9]|\\infty)\}?(?:$|[(\[])|\(?\[)")
@@ -47,11 +48,12 @@ class Fact:
     """`tokens` are what is to be read along with a block. `subjects` are the names that the fact is about.
 
     A definition has one subject and a `head`. The tokens of a law are the distribution, and those of a trait its
-    parameter, if it has one. Those of a `sort` only show what kind of thing a name is. A `mention` brings a name in,
-    and says no more. It `is_listed` if it speaks of every entry of a list.
+    parameter, if it has one. Those of a `sort` only show what kind of thing a name is, and those of a `length`
+    are where a list ends. A `mention` brings a name in, and says no more.
+    It `is_listed` if it speaks of every entry of a list.
     """
 
-    kind: Literal["definition", "hypothesis", "law", "trait", "sort", "mention", "unread"]
+    kind: Literal["definition", "hypothesis", "law", "trait", "sort", "length", "mention", "unread"]
     saying: Saying
     tokens: Tokens = ()
     subjects: tuple[Name, ...] = ()
@@ -93,6 +95,7 @@ class FactReader:
         yield from self._traits(saying, items, saying.traits)
         if length := _length_of(parts[0]):
             yield from self._traits(saying, [length], [Trait("integer"), Trait("positive")])
+            yield Fact("length", saying, length, self._subjects(items), frozenset(self._subjects([length])))
         found = list(self._relations(saying, parts, between)) if between else []
         yield from (each for each in found if each.kind != "hypothesis" or saying.role != "claim" or not saying.is_step)
         if between and not found and (saying.role != "claim" or not saying.is_step):
@@ -124,6 +127,9 @@ class FactReader:
             yield from self._hypothesis(saying, (*parts[0], *listed))
         elif set(relations) == {"="} and len(items) == 1:
             yield from self._equation(saying, parts, between[0])
+        elif ordered := _ordered_list(parts, between):
+            for tokens in ordered:
+                yield from self._hypothesis(saying, tokens, is_listed=True)
         elif set(relations) <= _COMPARING and not any(part and part[0].text in signs.DOTS for part in parts):
             if relations[0] == "=" and len(items) == 1:
                 yield from self._equation(saying, parts[:2], between[0])
@@ -250,6 +256,22 @@ def _length_of(listed: Tokens) -> Tokens:
     r"""The n of `x_1, \dots, x_n`."""
     found = _LISTED.fullmatch("".join(each for each in texts(listed) if each not in "{}"))
     return tuple(each for each in listed if each.text == found["last"])[-1:] if found else ()
+
+
+def _ordered_list(parts: Sequence[Tokens], between: Sequence[Token]) -> list[Tokens]:
+    r"""What `a_1 \ge \dots \ge a_n > 0` says of every entry: it lies between the ends, and within their bounds."""
+    dots = [place for place, part in enumerate(parts) if part and part[0].text in signs.DOTS]
+    weak = next((each for each, family in _ORDERS.items() if set(texts(between)) <= family), None)
+    if weak is None or len(dots) != 1 or not 0 < dots[0] < len(parts) - 1:
+        return []
+    entry = general_entry(parts[dots[0] + 1])
+    own = [place for place, part in enumerate(parts) if entry and texts(general_entry(part)) == texts(entry)]
+    if len(own) < 2 or own[0] > dots[0] or "1" not in texts(parts[own[0]]):
+        return []
+    first, last, sign = own[0], own[-1], between[0].respelled(weak)
+    found = [(*parts[first], sign, *entry), (*entry, sign, *parts[last])]
+    found += [(*parts[first - 1], between[first - 1], *entry)] if first else []
+    return found + ([(*entry, between[last], *parts[last + 1])] if last < len(between) else [])
 
 
 def _has_sum(tokens: Tokens) -> bool:

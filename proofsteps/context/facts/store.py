@@ -6,7 +6,7 @@ from itertools import islice
 from proofsteps.context.facts.reading import Fact, FactReader, Name, is_range
 from proofsteps.context.outline.lines import Line
 from proofsteps.context.prose.sayings import Place, Saying, letters_in
-from proofsteps.language.terms import Num, Op, Var
+from proofsteps.language.terms import Num, Op, Term, Var
 
 _MOST_PARSED = 80
 _MOST_FACTS = 40
@@ -72,6 +72,7 @@ def _unrenewed(facts: Sequence[Fact], place: Place) -> Iterator[Fact]:
     """A new "let x" ends the old x. A claim never takes the place of a definition of its own passage."""
     renewed: dict[Name, Saying] = {}
     bounded: set[tuple[Name, ...]] = set()
+    compared: dict[frozenset[Term], Saying] = {}
     speaker: dict[object, Saying] = {}
     rules = [each for each in reversed(facts) if each.head and not each.head.start]
     defined = {each.subjects: each.saying for each in rules if each.saying.role != "claim"}
@@ -91,6 +92,8 @@ def _unrenewed(facts: Sequence[Fact], place: Place) -> Iterator[Fact]:
             is_derived = saying.place.in_proof and (stated or fact.subjects in in_setting)
             if is_derived or (stated and stated.place.passage == saying.place.passage):
                 continue
+        if (sides := _compared(fact)) and compared.setdefault(sides, saying).breath is not saying.breath:
+            continue  # "if r ≤ 1 there is nothing to do, so let r > 1"
         topic = _topic(fact, place)
         if topic in speaker and (fact.head or speaker[topic].breath is not saying.breath):
             continue
@@ -99,6 +102,12 @@ def _unrenewed(facts: Sequence[Fact], place: Place) -> Iterator[Fact]:
             yield fact
         if _renews(fact):
             renewed |= {name: saying for name in fact.subjects if not name[1] and name not in renewed}
+
+
+def _compared(fact: Fact) -> frozenset[Term]:
+    """The sides of an inequality that is supposed."""
+    term = fact.term if fact.saying.manner == "supposed" else None
+    return frozenset(term.args if isinstance(term, Op) and term.kind[0] in "<>" else ())
 
 
 def _renews(fact: Fact) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from proofsteps.context.outline.lines import Line
 from proofsteps.context.prose import turns
-from proofsteps.context.prose.roles import is_attached_at
+from proofsteps.context.prose.quantifying import names_of
+from proofsteps.context.prose.roles import introduces, is_attached_at
 from proofsteps.context.prose.sayings import Saying, split_at
 from proofsteps.context.prose.sentences import Sentence
 from proofsteps.read.document import signs
@@ -53,6 +54,14 @@ def is_chosen(formula: Formula, sentence: Sentence, before: Sequence[Line]) -> b
     return not is_the_subject and not is_unclaimed(parts[0], before)
 
 
+def is_plugged_in(formula: Formula, sentence: Sentence, said: Sequence[Saying]) -> bool:
+    """The s of "plugging in s = 2 h", after lines that hold for every s."""
+    parts, between = split_at(formula.tokens, signs.RELATIONS)
+    if not turns.PLUGS_IN.search(sentence.text) or texts(between) != ("=",) or len(parts[0]) != 1:
+        return False
+    return any(each.role == "bound" and parts[0][0].text in names_of(each.tokens) for each in said)
+
+
 def is_subject(formula: Formula, sentence: Sentence) -> bool:
     """As in "then the gain K = a / b attains it"."""
     place = next(at for at, each in sentence.formula_at.items() if each is formula)
@@ -71,3 +80,13 @@ def is_passing_value(saying: Saying, sentence: Sentence, claimed: Sequence[Formu
     is_value = re.fullmatch(r"\\?\w+=\d+", "".join(texts(saying.tokens))) is not None
     is_lasting_value = turns.CASE.match(sentence.text) or turns.SETS_VALUE.search(sentence.text)
     return is_value and not (claimed or sentence.runs_on or is_lasting_value)
+
+
+def is_parameter(saying: Saying, defined: Sequence[Line]) -> bool:
+    """The h of "for h > 0 set D = (f(h) - f(0)) / h", unless it is an argument of what is defined."""
+    if saying.role != "bound" or not introduces(saying.tokens):
+        return False
+    letters = names_of(saying.tokens)
+    heads = [texts(line.chain.sides[0].tokens) for line in defined]
+    bodies = {text for line in defined for text in texts(line.chain.sides[-1].tokens)}
+    return bool(letters) and letters <= bodies and not any("(" in each and letters & set(each) for each in heads)

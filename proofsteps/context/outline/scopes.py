@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Literal
 
-from proofsteps.context.prose.sayings import Place, Saying
+from proofsteps.context.prose.sayings import Place, Saying, split_at
+from proofsteps.read.document import signs
 from proofsteps.read.document.tokens import texts
 
 _MOST_SAYINGS = 300
+_SHORT = 8  # tokens: so short a value is a choice, and no definition
 Environment = Literal["statement", "proof", "lasting", "aside"]  # the last two: a definition, and an example
 
 
@@ -35,6 +37,11 @@ class Scopes:
         """What a statement claims is not in force anywhere: its proof may not use it, and later lines lean on it."""
         kept = (each for each in sayings if each.role != "claim" or not self._is_in("statement"))
         self.said = (*self.said, *kept)[-_MOST_SAYINGS:]
+
+    def keep(self, sayings: Iterable[Saying]) -> None:
+        """These now last as what is given does."""
+        kept = set(sayings)
+        self.said = tuple(replace(each, role="given") if each in kept else each for each in self.said)
 
     def enter_section(self) -> None:
         if not self._is_in("statement", "proof"):
@@ -156,6 +163,7 @@ class Scopes:
 
 
 def _outlives_its_theorem(saying: Saying) -> bool:
-    """Later text goes on with a random variable that a theorem has brought in, and with the name of an average."""
-    spelled = texts(saying.tokens)
-    return r"\sim" in spelled or (saying.role == "given" and spelled[0] in (r"\bar", r"\overline") and "=" in spelled)
+    """Later text goes on with a theorem's random variables, and a name that is no mere letter."""
+    parts, between = split_at(saying.tokens, signs.RELATIONS)
+    is_definition = saying.role == "given" and texts(between) == ("=",) and len(parts[0]) > 1 and len(parts[1]) > _SHORT
+    return r"\sim" in texts(saying.tokens) or is_definition

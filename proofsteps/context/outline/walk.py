@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from proofsteps.context.outline import induction, naming
 from proofsteps.context.outline.leaning import lines_before, rest_on_the_proof, share_hypotheses
@@ -19,6 +20,7 @@ from proofsteps.context.prose.roles import (
     is_branch_in_words,
     is_what_exists,
     may_be_a_fact,
+    only_attaches,
     role_of_display,
 )
 from proofsteps.context.prose.sayings import Place, Role, Saying, has_relation
@@ -174,6 +176,7 @@ class _Walk:
             named = [each for each, _ in claims if self._stating and naming.is_subject(each, sentence)]
             named = [each for each in named if self._brings_in(each.tokens)]
             named += [each for each, _ in claims if self._proving and naming.is_chosen(each, sentence, self._block)]
+            named += [each for each, _ in claims if naming.is_plugged_in(each, sentence, self._scopes.said)]
             claims = [each for each in claims if each[0] not in named]
             said = self._scopes.placed(self._sayings(sentence, [formula for formula, _ in claims], named))
             for line in self._last if number < 2 and sentence.looks_back else ():
@@ -204,8 +207,8 @@ class _Walk:
                 yield saying
             elif not self._proving or naming.is_unclaimed(saying.tokens, self._block):
                 yield replace(saying, role="claim", is_step=True)
-        if self._proving and self._proving.claims:
-            yield from names_for_sides(sentence, self._proving.claims[0].chain)
+        for line in self._last[-1:] or (self._proving.claims[:1] if self._proving else ()):
+            yield from names_for_sides(sentence, line.chain)
 
     def _brings_in(self, tokens: Tokens) -> bool:
         return naming.is_first_of_its_name(tokens, self._scopes.said, self._block)
@@ -263,6 +266,8 @@ class _Walk:
             role = self._explained[-1].role
         elif lead and not display.inline:
             role = role_of_display(lead)
+            if role == "given" and display.chains and only_attaches(lead, link_tokens(display.chains[0], 0, 1)):
+                role = "claim"
         if ((self._stating or self._proving) and lead and role == "given" and claims_existence(lead)) or (
             self._stating and role == "goal"
         ):
@@ -289,6 +294,10 @@ class _Walk:
                 self._labelled.setdefault(label, []).append(line)
         for line in self._explained if lead and role == "given" and lead.text.startswith("where") else ():
             line.said += placed
+        if lead and role == "given":
+            self._scopes.keep(
+                each for each in self._scopes.said if each.breath is lead and naming.is_parameter(each, lines)
+            )
         self._scopes.add(placed)
         self._scopes.end_sentence()
         self._lead, self._references, self._last, self._pauses = [], (), lines, 0
@@ -313,6 +322,7 @@ class _Walk:
         line.earlier = lines_before(line, in_proof=bool(self._proving))
         if theorem := self._proving or self._stating:
             line.earlier[:0] = theorem.preceding
+            line.earlier[:0] = self._latest_lemma(theorem)
         line.is_derived |= naming.solves_the_row_above(line)
         before = self._block if self._proving else line.earlier * line.is_derived
         line.may_define = not (self._stating or self._is_of_one(line)) and naming.is_unclaimed(
@@ -329,6 +339,11 @@ class _Walk:
         self._block.append(line)
         self.lines[chain] = line
         return line
+
+    def _latest_lemma(self, theorem: Theorem) -> list[Line]:
+        """A proof takes up the result just before its theorem without naming it."""
+        before = list(takewhile(lambda each: each is not theorem, self._results))
+        return [line for each in before[-1:] for line in each.claims if not line.is_choice]
 
     def _is_of_one(self, line: Line) -> bool:
         """Whether it is about one particular point or index, and so defines nothing."""

@@ -19,6 +19,10 @@ _HAVING = (
     rf"{_OF}(?:, {_M},)? (?:(?:is|are|be) [^;{_M}]{{0,80}}?)?"
     r"(?:with|ha(?:s|ve)|tak(?:es?|ing)|(?=zero.mean|mean.zero|cent\w+d))[^;]{0,60}?"
 )
+_DRAWN = rf"{_OF} (?:is|are|be|ha(?:s|ve)|follows?) [^;.{_M}]{{0,40}}?"
+_WITH = r"(?: random variables?| distribution| law|ly distributed| distributed)? with (?:\w+ )?"
+_VALUE, _SECOND = rf"(?P<value>{_M})", rf"(?P<second>{_M})"
+_LIPSCHITZ_IN_THE_SECOND = r"\forall s: \forall v: \forall z: |X(s, v) - X(s, z)| \le W |v - z|"
 _Parts = dict[str, Tokens]
 
 
@@ -44,6 +48,29 @@ def _each(template: str) -> Callable[[re.Match[str], _Parts], str]:
         return ";".join(template.translate({ord("X"): each, ord("W"): value}) for each in members)
 
     return filled
+
+
+def _law(name: str) -> Callable[[re.Match[str], _Parts], str]:
+    def drawn(found: re.Match[str], parts: _Parts) -> str:
+        given = ", ".join(spell(_named(parts[each])) for each in ("value", "second") if each in parts)
+        law = name + (given if name == "Uniform" else f"({given})" * bool(given))
+        return rf"{spell(_named(parts['of']))} \sim {law}"
+
+    return drawn
+
+
+def _metric(found: re.Match[str], parts: _Parts) -> str:
+    r"""Of `(X, d)`, or of `d`."""
+    d = spell(parts["of"]).strip("() ").rpartition(",")[2].strip()
+    both = r"\forall y: \forall z: "
+    return (
+        rf"{both}{d}(y, z) \ge 0;{both}{d}(y, z) = {d}(z, y);"
+        rf"{both}\forall w: {d}(y, z) \le {d}(y, w) + {d}(w, z)"
+    )
+
+
+def _nearest(found: re.Match[str], parts: _Parts) -> str:
+    return "{} = \\Pi_{{{}}}({})".format(*(spell(_named(parts[each])) for each in ("of", "within", "point")))
 
 
 def _attained(found: re.Match[str], parts: _Parts) -> str:
@@ -86,6 +113,30 @@ _PHRASES: tuple[tuple[str, Callable[[re.Match[str], _Parts], str]], ...] = (
     (rf"{_HAVING}\b(?:mean|expectation) (?P<value>{_M})", _each(r"\mathbb{E}[X] = W")),
     (rf"{_HAVING}\bvariance (?P<value>{_M})", _each(r"\operatorname{Var}[X] = W")),
     (rf"{_HAVING}\bvariance at most (?P<value>{_M})", _each(r"\operatorname{Var}[X] \le W")),
+    (rf"{_DRAWN}Poisson{_WITH}(?:parameter|mean|rate|intensity) {_VALUE}", _law("Poisson")),
+    (rf"{_DRAWN}Bernoulli{_WITH}(?:parameter|mean|probability) {_VALUE}", _law("Bernoulli")),
+    (rf"{_DRAWN}exponential{_WITH}rate {_VALUE}", _law("Exp")),
+    (rf"{_DRAWN}[Bb]inomial{_WITH}parameters {_VALUE} and {_SECOND}", _law("Binomial")),
+    (rf"{_DRAWN}(?:[Nn]ormal|Gaussian){_WITH}mean {_VALUE} and variance {_SECOND}", _law("N")),
+    (
+        rf"{_DRAWN}standard (?:[Nn]ormal|Gaussian)(?= random var|s?(?:[.,;]|$| and ))",
+        _law("N(0, 1)"),
+    ),
+    (rf"{_DRAWN}uniform(?: random variables?|ly distributed)? on {_VALUE}", _law("Uniform")),
+    (rf"{_OF} (?:is|be) an? (?:\w+ )?metric(?! tensor)", _metric),
+    (
+        rf"{_OF} (?:is|be|denotes?) the (?:Euclidean )?projection of (?P<point>{_M}) on(?:to)? (?P<within>{_M})",
+        _nearest,
+    ),
+    (
+        rf"{_OF} (?:is|be|denotes?) the point (?:of|in) (?P<within>{_M}) (?:near|clos)est to (?P<point>{_M})",
+        _nearest,
+    ),
+    (
+        rf"{_OF} (?:is|be) Lipschitz(?: continuous)? in (?:{_M}|its second \w+),? with (?:\w+ )?constant {_VALUE}",
+        _each(_LIPSCHITZ_IN_THE_SECOND),
+    ),
+    (rf"{_OF} (?:is|be) {_VALUE}-Lipschitz in its second", _each(_LIPSCHITZ_IN_THE_SECOND)),
     (rf"\bunit vectors? {_OF}", _each(r"\|X\| = 1")),
     (rf"{_IS}\bunit vector", _each(r"\|X\| = 1")),
     (rf"{_IS}\bnon-?zero\b(?! \w+s\b)", _each(r"X \ne 0")),

@@ -45,6 +45,7 @@ _TRAIT = re.compile(
     re.IGNORECASE,
 )
 _NEEDS_PARAMETER = ("strongly_convex", "smooth", "lipschitz")
+_SIGNS = ("positive", "negative", "nonnegative", "nonpositive")
 _SUBJECTS = re.compile(rf"{_M}(?:(?:,? and |, ?){_M}(?!-))*(?!-)")
 _PREDICATE = re.compile(
     rf",? (?:(?:that|which) )?(?:is|are|be|denotes?|ha(?:s|ve)(?= an? .-)) "
@@ -99,8 +100,9 @@ def traits_in(sentence: Sentence) -> dict[int, tuple[Trait, ...]]:
         after = _PREDICATE.match(text, subjects.end())
         if after and after["next"] in ("if", "iff", "when"):
             continue
-        traits = tuple(trait for phrase in (before, after) if phrase for trait in _traits(phrase, sentence))
-        found |= dict.fromkeys(_places(subjects, sentence), traits) if traits else {}
+        for phrase, places in ((before, _places(subjects, sentence)), (after, _subjects(subjects, sentence))):
+            traits = tuple(_traits(phrase, sentence)) if phrase else ()
+            found |= {place: (*found.get(place, ()), *traits) for place in places if traits}
     for said in _WITH_CONSTANT.finditer(text):
         word = "smooth" if "gradient" in said[0] or "smooth" in said[0] else "lipschitz"
         constant = split_at(sentence.formula_at[said.start("constant")].tokens, signs.RELATIONS)[0][0]
@@ -121,6 +123,8 @@ def _traits(phrase: re.Match[str], sentence: Sentence) -> Iterator[Trait]:
     for found in _TRAIT.finditer(sentence.text, *phrase.span("said")):
         word = list(_WORDS.values())[(found.lastindex or 2) - 2]
         formula = sentence.formula_at.get(found.start()) if found["parameter"] else None
+        if word in _SIGNS and " with " in sentence.text[phrase.start("said") : found.start()]:
+            continue  # "with positive variance" is said of the variance
         if word not in _NEEDS_PARAMETER or is_denied:
             yield Trait(word, is_denied=is_denied)
         elif formula:
@@ -143,7 +147,7 @@ def described_in(sentence: Sentence) -> set[int]:
         is_particular = is_definite and not _ORDINAL.search(text, 0, subjects.start())
         has_meaning = _WHOSE.match(text, subjects.end()) or _MEANING.match(text, subjects.end())
         if says_more or is_named or is_particular or has_meaning:
-            found.update(_places(subjects, sentence) if not _EXPLAINS.search(text, subjects.end()) else ())
+            found.update(_subjects(subjects, sentence) if not _EXPLAINS.search(text, subjects.end()) else ())
     return found
 
 
@@ -152,6 +156,12 @@ def _places(subjects: re.Match[str], sentence: Sentence) -> list[int]:
     places = [place for place in range(*subjects.span()) if place in sentence.formula_at]
     is_aside = len(places) > 1 and "and" not in subjects[0] and sentence.text.startswith(", ", subjects.end())
     return places[: len(places) - is_aside]
+
+
+def _subjects(listed: re.Match[str], sentence: Sentence) -> list[int]:
+    """In "p > 1 and q is its conjugate", the verb is about q alone."""
+    is_singular = "and" in listed[0] and sentence.text.startswith((" is ", " has ", " denotes "), listed.end())
+    return _places(listed, sentence)[-1 if is_singular else 0 :]
 
 
 def has_epithet(sentence: Sentence, place: int) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 from typing import Literal
 
 from proofsteps.context.prose import turns
@@ -15,6 +16,7 @@ from proofsteps.read.document.tokens import Tokens, texts
 _M = FORMULA_MARK
 _WITHOUT_LOSS = re.compile(r"without loss of generality|w\.?l\.?o\.?g|we may (?:assume|suppose)", re.IGNORECASE)
 _SUPPOSES = re.compile(r"\b(?:suppos|assum|consider|case\b)", re.IGNORECASE)
+_SHORT = 12  # tokens
 _Cue = Role | Literal["denial", "having", "attached", "plain", "pause"]
 # The first that matches counts. A `having` word goes on with what is given, and otherwise leads to a claim.
 _CUES: tuple[tuple[_Cue, str], ...] = (
@@ -24,19 +26,23 @@ _CUES: tuple[tuple[_Cue, str], ...] = (
     ("given", r"^to solve"),
     ("denial", r"solve|solving"),
     ("goal", r"(?:show|prove|verify|check|claim|establish)(?! above| earlier| gives| follows)|want|wish|suffices"),
-    ("goal", r"enough to|goal|needs?|aim"),
+    ("goal", r"enough to|goal|needs?(?! the [^.:]*:)|aim"),
     ("given", r"let|letting|suppose|supposing|assum(?:e|es|ed|ing)|where|defin\w+|denot\w+|fix|given|consider|take"),
     ("given", r"choos(?:e|ing)|choice|pick|set|setting|put|write|such that|s\.t\.|there (?:is|exists?|are)|update\w*"),
     ("given", r"abbreviate|sets|meaning|start(?:s|ing)? (?:from|at|with)|initiali[sz]\w+|iterates"),
     ("given", r"^(?:in what follows|throughout|from now on|henceforth|in the sequel)"),
     ("attached", r"for an?"),
-    ("bound", rf"for (?:all|every|each|any|some|arbitrary)|for(?= (?:\w+ ){{0,3}}{_M})"),
+    ("bound", rf"for (?:all|every|each|any|some|arbitrary)|for(?= (?:\w+ ){{0,3}}{_M})|over(?= (?:all )?{_M})"),
     ("supposed", r"if|when|whenever|otherwise|case|provided|as long as"),
     ("reason", r"since|because|using|use[ds]?|by|recall\w*|substitut\w+|plug\w*|as"),
     ("having", r"satisf\w+|so that|obeys?|ha(?:s|ve)"),
     ("attached", rf"(?:with|at|taking)(?= (?:[\w-]+ ){{0,4}}{_M})"),
     ("claim", r"then|hence|thus|therefore|so|get|obtain|gives?|yields?|implies|follows|conclude|holds|shows"),
-    ("claim", r"(?:this|which|it) means|consequently|note that|observe that|see that|that is|i\.e\."),
+    ("claim", r"(?:this|which|it) (?:means|says|reads|becomes)|in fact|indeed"),
+    (
+        "claim",
+        r"consequently|note that|observe that|see that|that is|i\.e\.",
+    ),
 )
 _CUE = re.compile("|".join(rf"\b({words})(?![\w-])" for _, words in _CUES) + r"|([,:;])", re.IGNORECASE)
 _KINDS: tuple[_Cue, ...] = (*(kind for kind, _ in _CUES), "pause")
@@ -95,7 +101,8 @@ def _cues_before(text: str, runs_on: bool, place: int) -> tuple[_Cue, _Cue, _Cue
         elif role in ("goal", "denial") and kind != "denial" and not _OPENS_ANEW.match(cue[0]):
             continue
         elif kind == "having":
-            role = _after_having(role, text[: cue.start()])
+            goes_on = role == "bound" and outer == "given" and " and that " in text[reach : cue.start()]
+            role = _after_having(outer if goes_on else role, text[: cue.start()])
         elif (kind == "attached" and role not in ("plain", "claim", "having")) or (
             cue[0] in ("by", "as") and (role == "given" or _names_an_agent(text, cue))
         ):
@@ -153,10 +160,18 @@ def role_at(sentence: Sentence, place: int) -> Role:
     if cue == "bound" and (text[:place].endswith(_A_CONSTANT) or _gives_a_function(sentence, place)):
         return "given"
     if cue == "attached":
-        return "supposed" if _OPENS_WITH.match(text) and not text[:place].endswith(_A_CONSTANT) else "given"
+        return "supposed" if _OPENS_WITH.match(text) and not _is_a_setting(sentence, place) else "given"
     if cue == "given" and _ONE_CASE.match(text):
         return "supposed"
     return "claim" if cue in ("plain", "pause", "having") else cue
+
+
+def _is_a_setting(sentence: Sentence, place: int) -> bool:
+    """As in "with step size h > 0", where "with h = 0" only tries a value."""
+    formula, before = sentence.formula_at.get(place), sentence.text[:place]
+    is_named = re.search(r"[Ww]ith (?:[a-z]+ )+$", before) is not None
+    is_setting = is_named and not any(_cue_at(sentence, each) == "claim" for each in sentence.formula_at)
+    return before.endswith(_A_CONSTANT) or bool(formula and is_setting and introduces(formula.tokens))
 
 
 def _gives_a_function(sentence: Sentence, place: int) -> bool:
@@ -223,6 +238,18 @@ def role_of_display(lead: Sentence) -> Role:
     is_given = _ANNOUNCES_GIVEN.search(ending) or (_SATISFIES.search(ending) and cue in ("given", "supposed"))
     goes_on = cue == "given" and ending.rstrip().endswith(" and") and _SUPPOSES.match(lead.text)
     return "given" if is_given or goes_on else "claim"
+
+
+def only_attaches(lead: Sentence, display: Tokens) -> bool:
+    """After "with", a formula that gives no name a value or a place is a claim, as in "A is invertible, with"."""
+    parts, between = split_at(display, signs.RELATIONS)
+    name = tuple(takewhile(lambda token: token.text not in signs.OPENERS, parts[0]))
+    is_named = (
+        bool(name) and texts(between[:1]) in (("=",), (r"\in",)) and not split_at(name, signs.OPERATORS - {"*"})[1]
+    )
+    is_range = len(display) < _SHORT and introduces(display)
+    is_supposed = _cue_at(lead, len(lead.text)) in ("given", "supposed")
+    return lead.text.rstrip(":, ").endswith(" with") and not (is_named or is_range or is_supposed)
 
 
 def claims_existence(lead: Sentence) -> bool:

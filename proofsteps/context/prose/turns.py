@@ -51,12 +51,14 @@ INDUCTION_HYPOTHESIS = _pattern(
 )
 NAMES_SIDE = _pattern(
     rf"(?P<name>{_M}) (?:for|be|denotes?) the (?:\w+ on the (?:left|right)|(?:left|right)(?:[- ]hand)? side)"
-    rf"|(?:call|denote) the (?:left|right)(?:[- ]hand)? side (?:by )?(?P<called>{_M})"
+    rf"|(?:call|denote) (?:the (?:left|right)(?:[- ]hand)? side|th(?:e last|is) (?:expression|bound|quantity)) (?:by )?"
+    rf"(?P<called>{_M})"
 )
 SETS_VALUE = _pattern(
     r"\b(?:let|suppos\w+|assum\w+|set|put|take|fix|choose|consider|where|start\w*)\b|^\W*(?:if|for)\b"
 )
 CHOOSES = _pattern(r"\W*(?:equating|balancing|optimi[sz]ing|m[ai][xn]imi[sz]ing)\b")
+PLUGS_IN = _pattern(r"\b(?:plug|substitut|insert)")
 VERB_FOLLOWS = re.compile(r" (?!holds\b|as\b|follows\b|always\b|unless\b)[a-z]+s\b")
 NUMBER = re.compile(r"\((\d[\d.]*[a-z]?|[*†‡]+)\)")
 CITES_RESULT = _pattern(r"\b(?:lemma|theorem|proposition|corollary|claim)\b")

@@ -157,11 +157,11 @@ def formula_saying(tokens: Tokens, role: Role, breath: object) -> Saying:
 
 
 def names_for_sides(sentence: Sentence, claim: TokenChain) -> Iterator[Saying]:
-    """Of "write S_n for the left side", in the proof of that claim."""
+    """Of "write S_n for the left side", after that claim or at the start of its proof."""
     for found in turns.NAMES_SIDE.finditer(sentence.text):
         name, side = (
             sentence.formula_at[found.start(found.lastgroup or 0)],
-            claim.sides[-1 if "right" in found[0] else 0],
+            claim.sides[0 if "left" in found[0] else -1],
         )
         tokens = (*name.tokens, name.tokens[0].respelled("="), *side.tokens)
         yield Saying(tokens, "given", Guess(Guessed.IN_WORDS(source=spell(tokens)), name.span), breath=sentence)

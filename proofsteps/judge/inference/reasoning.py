@@ -88,6 +88,10 @@ class Reasoning:
         for line, (claim, *conditions), hypothesis in (*wanted, *stated):
             self._add(claim, conditions, line.lines, proofs=(_cited(hypothesis),) if hypothesis else ())
 
+    def assuming(self, condition: Term) -> "Reasoning":
+        context = self.goal.context.assuming(Hypothesis(condition))
+        return Reasoning(replace(self.goal, context=context), self._lines, self._known)
+
     def _instances(self, line: Carried, nearby: Sequence[Term]) -> Iterator[list[Term]]:
         """The claim of each, and then its conditions."""
         for values in instances(line.claim, line.general, self._present, nearby, self.goal.context):

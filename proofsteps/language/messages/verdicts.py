@@ -119,6 +119,7 @@ class Sign(Kind):
     OPPOSITE_FOLLOWS = auto()
     COMES_TO = auto()
     WRONG_FACTOR = auto()
+    LACKS_CONDITION = auto()
     OPPOSITE_SIGN = auto()
     ALL_IS_SAID = auto()
     IN_EVERY_RANGE = auto()
