@@ -117,6 +117,8 @@ def legible(key: str) -> str:
 
 def _of_several(key: str) -> str:
     """Such as `(X, \\xi_1)`, the name of a joint law."""
+    if re.fullmatch(r"\(\w+(, \w+)+\)", key):
+        return f"({', '.join(map(legible, key[1:-1].split(', ')))})"
     return text_name(key).replace(",", ", ") if "\\" in key else key
 
 

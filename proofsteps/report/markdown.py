@@ -1,6 +1,7 @@
 """The report as a list of errata for the author: place, what it says, what it should say, and why."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -18,13 +19,17 @@ from proofsteps.run.project.discovery import is_program
 from proofsteps.run.results import CheckedStep, Ends, Results
 
 _KINDS = {"refuted": "a false step", "malformed": "a malformed step", "suspect": "a likely slip"}
+_BETWEEN_DISPLAYS = re.compile(r"\$\$\s*\$\$|\\\]\s*\\\[")
 
 
 def render(report: Results) -> str:
     sources, paragraphs = Sources(report.files), ["# Errata"]
     errata = list(_errata(report))
+    places = Counter(_place(checked.step.span) for checked, _ in errata)
     for number, (checked, ends) in enumerate(errata, 1):
-        paragraphs.append(f"## {number}. {_place(checked.step.span)}: {_KINDS[checked.verdict]}")
+        place = _place(span := checked.step.span)
+        column = f", column {span.column}" if places[place] > 1 else ""
+        paragraphs.append(f"## {number}. {place}{column}: {_KINDS[checked.verdict]}")
         paragraphs += _wordings(checked, sources)
         paragraphs += _reasons(checked, ends)
     if not errata:
@@ -72,7 +77,9 @@ def _as_typed(checked: CheckedStep, edits: tuple[Edit, ...], sources: Sources) -
 
 
 def _lines(source: str) -> list[str]:
-    return [line.strip() for line in re.split(r"[\r\n]", source) if line.strip()]
+    """Each row on a line, and without the marks that end one display and begin the next."""
+    rows = _BETWEEN_DISPLAYS.sub("\n", source).replace("\\\\ &", "\\\\\n&")
+    return [line.strip() for line in re.split(r"[\r\n]", rows) if line.strip()]
 
 
 def _reasons(checked: CheckedStep, ends: Ends | None) -> Iterator[str]:

@@ -23,6 +23,15 @@ def test_an_erratum_has_its_place_both_wordings_and_why(project):
     assert result.status == 1
 
 
+def test_two_errata_of_one_line_are_told_apart_and_show_their_rows(project):
+    sums = r"$$\sum_{t=1}^n \sup_{y_{t}} g(y_{n})$$" + "\n" + r"$$= 1$$ and $$(a - b)^2$$ $$= a^2 + 2ab + b^2$$"
+    project.write("a.md", sums + "\n")
+    out = errata(project, "a.md").out
+    blocks = [token.content for token in PARSER.parse(out) if token.type == "fence"]
+    assert out.count("line 2, column") == 2 and "$$" not in out
+    assert blocks[:2] == [rf"\sum_{{t=1}}^n \sup_{{y_{{t}}}} g(y_{{{each}}})" + "\n= 1\n" for each in "nt"]
+
+
 def test_what_fails_nothing_is_no_erratum_and_an_error_is_told(project):
     project.write("a.tex", SQUARE + "% proofsteps: dismiss\n" + SLIP)
     out = errata(project, "a.tex", "lost_*file*.tex").out

@@ -59,7 +59,7 @@ SLIPS: Sentences = {
 
 ADVICE: Sentences = {
     Advised.REPAIR: _repaired,
-    Advised.LIKELY_TEXT: "`{new}` is likely to be meant for `{old}`",
+    Advised.LIKELY_TEXT: "`{old}` should probably be `{new}`",
     Advised.LIKELY_EDIT: "it is likely to be meant {change}",
     Advised.EDIT: _edited,
     Advised.RELATION: lambda old, new: f"with {_SIGNS.get(new, new)} for {_SIGNS.get(old, old)}",

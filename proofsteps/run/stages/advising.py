@@ -1,6 +1,7 @@
 """Repairs, missing hypotheses and the fate of the ends, for each chain with a finding."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -50,15 +51,19 @@ def _rewording(checked: CheckedStep) -> Rewording | None:
 
 
 def _with_likely_text(checked: CheckedStep) -> CheckedStep:
-    """Only one character is sure to fit in the place of another, whatever macros and braces stand around it."""
+    """Only a text of the same shape is sure to fit in the place of another, whatever stands around it."""
     if not (likely := _rewording(checked)):
         return checked
-    is_plain = len(likely.old) == len(likely.new) == likely.span.end - likely.span.start == 1
+    is_plain = len(likely.old) == likely.span.end - likely.span.start and _shape(likely.old) == _shape(likely.new)
     edits = (Edit(likely.span, likely.new),) if is_plain else ()
     message = Advised.LIKELY_TEXT(old=likely.old, new=likely.new)
     return replace(
         checked, suggestions=(Suggestion("repair", message, "unchecked", None, edits, caution=Caution.NOT_CHECKED()),)
     )
+
+
+def _shape(latex: str) -> str:
+    return re.sub(r"[^\\{}_^]", "x", re.sub(r"\\[A-Za-z]+", r"\\", latex))
 
 
 def placed_advice(request: Request, seed: int, progress: Callable[[_Placed], None]) -> _Placed:
