@@ -1,19 +1,24 @@
 """One step of the soundness campaign: a varied step, given to each judge alone."""
 
 import traceback
+from dataclasses import replace
 from functools import cache
 from random import Random
+from typing import get_args
 
 from proofsteps.judge.form import is_well_formed
+from proofsteps.judge.rates import path_against, proof_of
 from proofsteps.language.chains import RELATIONS, Step
 from proofsteps.language.messages.proofs import Stopped
+from proofsteps.language.modes import Comparison, Manner
 from proofsteps.language.printing import text
 from proofsteps.language.problem import relevant
 from proofsteps.language.terms import Op
 from proofsteps.language.verdicts import Proof, opaque_parts
 from proofsteps.prove.search.driver import prove
 from proofsteps.report.sentences import say
-from tests.generate import varied
+from tests.generate import slip, varied, weakened
+from tests.judge.rates_and_chances import LIKELY, RATES
 from tests.judge.restated_steps import NEIGHBOURS
 from tests.naive_replay import refute_and_replay
 from tests.reading import steps
@@ -45,9 +50,44 @@ def parts_of(step):
 
 @cache
 def restated_steps():
-    written = [(directives, step) for directives, *pair in NEIGHBOURS for step in pair]
+    written = [(directives, step) for directives, *pair in (*NEIGHBOURS, *LIKELY) for step in pair]
     read = (steps(directives or "let n > 0", step)[-1] for directives, step in written)
     return [part for step in read for part in parts_of(step)]
+
+
+@cache
+def rate_steps():
+    return [steps(directives, step)[-1] for directives, *pair in RATES for step in pair]
+
+
+def varied_rate(number):
+    """A comparison of growth with a slip in it, or in another manner; with its rate and its context."""
+    rng = Random(number)
+    meaning = rng.choice(rate_steps()).mode.meaning
+    original = rng.choice(meaning.claim.comparisons)
+    step = Step(original.small, "<=", original.large, meaning.context, None)
+    for _ in range(rng.choice((1, 1, 2, 3))):
+        step = rng.choice((slip, slip, slip, weakened))(rng, step)
+    manner = rng.choice((original.manner, original.manner, *get_args(Manner)))
+    comparison = Comparison(step.left, manner, step.right)
+    return comparison, replace(meaning.claim, comparisons=(comparison,), scales=(step.right,)), step.context
+
+
+def rate_examined(number):
+    comparison, rate, context = varied_rate(number)
+    details = f"{text(comparison.small)} against {text(comparison.large)}: {comparison.manner}, {rate.limits}"
+    if not all(is_well_formed(each, context) for each in rate.sides):
+        return "malformed", ""
+    try:
+        context = relevant(context, rate.sides)
+        rate = replace(rate, limits=tuple(each for each in rate.limits if each.var in context.declared))
+        is_proved = bool(proof_of(comparison, rate, context, number))
+        is_refuted = bool(path_against(comparison, rate, context, number))
+    except Exception:
+        return "crash", f"{details}\n{traceback.format_exc(limit=-4)}"
+    if is_proved and is_refuted:
+        return "proved and refuted", details
+    return "proved" if is_proved else "refuted" if is_refuted else "undecided", ""
 
 
 def problem_number(originals, number):

@@ -10,6 +10,7 @@ from proofsteps.context.facts.store import facts_in_force
 from proofsteps.context.grounds import grounds_of, under_stated_facts
 from proofsteps.context.outline.lines import Line
 from proofsteps.context.outline.walk import outline_of
+from proofsteps.context.prose.quantifying import names_of
 from proofsteps.context.prose.sayings import Saying, spelt_at
 from proofsteps.context.prose.utterances import formula_saying, link_saying, link_tokens
 from proofsteps.context.steps import ChainReading, read_chain
@@ -48,10 +49,14 @@ class Interpreter:
         facts = self._facts_at(line, setting)
         constants = {each.var: each for each in _constants_as_names(facts) if each.var not in setting.context.declared}
         setting = replace(setting, context=setting.context.declaring(*constants.values())) if constants else setting
+        if bound := _just_bound(facts, line):
+            setting = replace(setting, introduced=setting.introduced | bound)
         chain = _in_base(chain, line.base)
         asserted = (each for each in line.earlier if not (each.chain.no_claim or each.chain.inference.premises))
         has_source = any(asserted) or bool(setting.context.hypotheses)
         if line.is_rearranged and has_source and chain.no_claim and chain.no_claim.kind is Excuse.PREMISE:
+            chain = replace(chain, no_claim=None)
+        if line.is_derived and setting.context.hypotheses and _is_first_alternative(chain):
             chain = replace(chain, no_claim=None)
         alone = self._read_alone(chain, setting)
         is_declared = bool(alone.stray or not alone.guesses) and not constants
@@ -127,6 +132,19 @@ class Interpreter:
             chains = [each.chain for each in _company(line) if self._is_readable(each.chain, setting)]
             self._symbols[key] = Symbols(chains, list(facts), setting, self._reader, self.habits)
         return self._symbols[key]
+
+
+def _is_first_alternative(chain: TokenChain) -> bool:
+    """It carries the finding on "hence x = 2 or x = -2"."""
+    is_alternative = chain.no_claim is not None and chain.no_claim.kind is Excuse.ALTERNATIVE
+    return is_alternative and bool(chain.inference.alternatives) and not chain.joined_by
+
+
+def _just_bound(facts: Sequence[Fact], line: Line) -> frozenset[str]:
+    """The names after "for all" in the last sentence with a formula. They need no directive."""
+    last = (each for each in facts if each.saying.role == "bound" and line.said)
+    own = (each for each in last if each.saying.breath is line.said[-1].breath and each.saying.place == line.place)
+    return frozenset(name for each in own for name in names_of(each.saying.tokens))
 
 
 def _company(line: Line) -> list[Line]:

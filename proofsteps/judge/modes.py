@@ -10,7 +10,7 @@ from proofsteps.language.build import add
 from proofsteps.language.chains import Step
 from proofsteps.language.context import Guess
 from proofsteps.language.messages.verdicts import Missing, Reason, Unreadable
-from proofsteps.language.modes import Meaning, Rate
+from proofsteps.language.modes import Joint, Meaning, Rate
 from proofsteps.language.shapes import sort_of
 from proofsteps.language.sorts import Scalar
 from proofsteps.language.terms import Op
@@ -36,15 +36,12 @@ def in_its_mode(step: Step, plainly: Judgement, ask: Ask) -> Judgement | None:
     is_rate = isinstance(mode.meaning.claim, Rate)
     if not (task := _task(mode.meaning)):
         return None if is_rate or plainly.verdict != "refuted" else not_read(Unreadable.ONLY_LIKELY())
-    if not (found := ask(task)):
+    if not (found := ask(task) if is_rate else _of_chance(task, ask)):
         return None
     guesses: tuple[Guess, ...] = task.statement.context.guesses
-    if not is_rate:
-        found = replace(found, reason=Reason.AS_MEANT(claim=task.statement.claim, outcome=found.reason))
-    if found.verdict == "tested":  # the laws that break such a bound are too rare among those that are sampled
-        reason = Reason.AS_MEANT(claim=task.statement.claim, outcome=Reason.NO_PROOF())
-        found = Judgement("unchecked", reason, obstacle="beyond reach")
-    elif found.verdict == "proved" and mode.is_partial:
+    if mode.joint and found.verdict == "proved":
+        return _jointly(mode.joint, ask)
+    if found.verdict == "proved" and mode.is_partial:
         found = ambiguous(Reason.LIKELY_ALONE())
     elif found.verdict == "malformed":
         found = replace(found, verdict="unchecked", obstacle="no world")
@@ -57,6 +54,24 @@ def in_its_mode(step: Step, plainly: Judgement, ask: Ask) -> Judgement | None:
             ambiguous(Reason.RIVAL_MAY_HOLD(variant=standing.note)) if standing else replace(found, in_corollary=True)
         )
     return replace(found, guessed=bool(guesses), guesses=guesses)
+
+
+def _of_chance(task: Task | None, ask: Ask) -> Judgement | None:
+    if not task or not (found := ask(task)):
+        return None
+    if found.verdict == "tested":  # the laws that break such a bound are too rare among those that are sampled
+        found = Judgement("unchecked", Reason.NO_PROOF(), obstacle="beyond reach")
+    return replace(found, reason=Reason.AS_MEANT(claim=task.statement.claim, outcome=found.reason))
+
+
+def _jointly(joint: Joint, ask: Ask) -> Judgement:
+    """Of several bounds, the finding is on the first that the probability does not cover."""
+    found = _of_chance(_task(joint.meaning), ask)
+    if found and found.verdict == "refuted" and joint.is_sure:
+        before = joint.before and _of_chance(_task(joint.before), ask)
+        if not joint.before or (before and before.verdict == "proved"):
+            return replace(found, in_corollary=True)
+    return found if found and found.verdict == "proved" else ambiguous(Reason.LIKELY_ALONE())
 
 
 def _task(meaning: Meaning) -> Task | None:

@@ -7,6 +7,7 @@ from proofsteps.judge.tasks import Statement
 from proofsteps.language.build import sub
 from proofsteps.language.context import Context, Guess
 from proofsteps.language.problem import pose, relevant
+from proofsteps.language.shapes import shape_of, sort_of
 from proofsteps.language.terms import Term, Var
 from proofsteps.language.variables import free_variables_of, substitute
 from proofsteps.language.verdicts import Proof, opaque_parts
@@ -25,7 +26,7 @@ def decisive_part(statement: Statement) -> Guess | None:
 
 def _cancel(statement: Statement, context: Context, parts: list[Var]) -> bool:
     """Whether the sides differ by the same amount whatever the parts are, and nothing else speaks of them."""
-    if not set(parts).isdisjoint(free_variables_of(_said(context))):
+    if not set(parts).isdisjoint(free_variables_of(_said(context))) or shape_of(sort_of(statement.left)) is None:
         return False
     others = {var: replace(var, tag=var.tag + 1) for var in parts}
     gap = sub(statement.left, statement.right)

@@ -15,7 +15,7 @@ from proofsteps.language.shapes import dimensions_in
 from proofsteps.language.sorts import INTEGER
 from proofsteps.language.terms import Op, Term, Var
 from proofsteps.language.variables import free_variables
-from proofsteps.language.verdicts import Judgement, Proof
+from proofsteps.language.verdicts import Counterexample, Judgement, Proof
 from proofsteps.prove.engine.definitions import variables_behind
 from proofsteps.prove.rates.comparing import prove_comparison
 from proofsteps.refute.search.paths import failing_path
@@ -26,23 +26,31 @@ _OF_LIMITS = ("vanishing", "equivalent")
 
 def judge_rate(statement: Statement, rate: Rate, seed: int) -> Judgement:
     context = statement.context
-    limited = [each.var for each in rate.limits]
-    scaled = _names(rate.scales, context)
     for each in rate.comparisons:
-        # Where a limit is named, a constant that depends on the other names is one of the conventions.
-        if found := failing_path(each, context, limited or scaled, rate.limits, seed=seed):
+        if found := path_against(each, rate, context, seed):
             ratio = op("div", each.small, each.large)
             reason = Reason.FAILS_ALONG(ratio=ratio, world=found, manner=each.manner)
             return Judgement("refuted", reason, counterexample=found)
     proofs = []
     for each in rate.comparisons:
-        moving = _moving(each, limited if limited and each.manner in _OF_LIMITS else [*limited, *scaled], context)
-        if not (proof := _proof(each, rate, moving, context, seed)):
+        if not (proof := proof_of(each, rate, context, seed)):
             return Judgement("unchecked", Reason.NO_RATE(), obstacle="beyond reach")
         proofs.append(proof)
     whole = replace(proofs[0], premises=(*proofs[0].premises, *proofs[1:]))
     how = Reason.SEVERAL(reasons=tuple(each.sentence for each in proofs))
     return replace(proved(whole), reason=how)
+
+
+def path_against(comparison: Comparison, rate: Rate, context: Context, seed: int) -> Counterexample | None:
+    """Where a limit is named, a constant that depends on the other names is one of the conventions."""
+    moving = [each.var for each in rate.limits] or _names(rate.scales, context)
+    return failing_path(comparison, context, moving, rate.limits, seed=seed)
+
+
+def proof_of(comparison: Comparison, rate: Rate, context: Context, seed: int) -> Proof | None:
+    limited = [each.var for each in rate.limits]
+    named = limited if limited and comparison.manner in _OF_LIMITS else [*limited, *_names(rate.scales, context)]
+    return _proof(comparison, rate, _moving(comparison, named, context), context, seed)
 
 
 def _proof(comparison: Comparison, rate: Rate, moving: list[Var], context: Context, seed: int) -> Proof | None:

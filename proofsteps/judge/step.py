@@ -9,6 +9,7 @@ from proofsteps.judge.instances import DoesNotApplyError
 from proofsteps.judge.lemmas import Applied, applied
 from proofsteps.judge.opaque import decisive_part
 from proofsteps.judge.rates import judge_rate
+from proofsteps.judge.suppositions import more_general
 from proofsteps.judge.tasks import Lemma, Statement, Task
 from proofsteps.judge.wording import conflict, proved, refuted, tested
 from proofsteps.language.build import FALSE, INFINITY, op
@@ -70,13 +71,11 @@ def _around(part: Guess, task: Task, seed: int) -> Judgement:
 
 
 def _without_suppositions(task: Task, found: Judgement, seed: int) -> Judgement | None:
-    """No world meets the supposition of a proof by contradiction, but its algebra may hold without that."""
-    statement = task.statement
-    if found.reason.kind is not Reason.NO_WORLD or not statement.context.hypotheses or task.lemmas:
+    is_vacuous = found.reason.kind in (Reason.NO_WORLD, Reason.CONTRADICTORY)
+    if not is_vacuous or not task.statement.context.hypotheses or task.lemmas:
         return None
-    bare = replace(statement, context=replace(statement.context, hypotheses=()))
-    alone = _verdict(replace(task, statement=bare), seed, lambda _: None)
-    return alone if alone.verdict == "proved" else None
+    others = (_verdict(replace(task, statement=each), seed, lambda _: None) for each in more_general(task.statement))
+    return next((each for each in others if each.verdict == "proved"), None)
 
 
 def _verdict(task: Task, seed: int, progress: Callable[[Judgement], None], *, may_test: bool = True) -> Judgement:

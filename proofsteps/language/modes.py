@@ -75,6 +75,21 @@ class Meaning:
 
 
 @dataclass(frozen=True, slots=True)
+class Joint:
+    """A likely bound together with those that share its probability, and those `before` it by themselves.
+
+    Unless it `is_sure`, each may be meant to have that probability alone.
+    """
+
+    meaning: Meaning
+    before: Meaning | None
+    is_sure: bool
+
+    def mapped(self, change: Callable[[Context], Context]) -> "Joint":
+        return Joint(self.meaning.mapped(change), self.before and self.before.mapped(change), self.is_sure)
+
+
+@dataclass(frozen=True, slots=True)
 class Mode:
     """A step is refuted only if its `rivals` are too. One that `is_partial` says more than its `meaning`.
 
@@ -87,7 +102,8 @@ class Mode:
     is_partial: bool = False
     rivals_cover_guesses: bool = False
     only_confirms: bool = False
+    joint: Joint | None = None
 
     def mapped(self, change: Callable[[Context], Context]) -> "Mode":
         meaning, *rivals = (each.mapped(change) for each in (self.meaning, *self.rivals))
-        return replace(self, meaning=meaning, rivals=tuple(rivals))
+        return replace(self, meaning=meaning, rivals=tuple(rivals), joint=self.joint and self.joint.mapped(change))

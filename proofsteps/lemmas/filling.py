@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 from proofsteps.language.applications import Quality, Requirement
-from proofsteps.language.build import ONE, add, conjunction, mul, num, op
+from proofsteps.language.build import FALSE, ONE, add, conjunction, mul, num, op
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.shapes import element_sort, shape_of, sort_of
 from proofsteps.language.sorts import INTEGER, REAL, Function, Scalar, SetOf, Sort, Vector
@@ -17,7 +17,12 @@ from proofsteps.lemmas.entry import Form
 from proofsteps.lemmas.notation import INDEX
 
 _EXPECTATIONS = kinds_with(Is.EXPECTATION)
-_WRITTEN_OUT: dict[str, Callable[..., Term]] = {"sum": add, "product": mul, "forall": conjunction}
+_WRITTEN_OUT: dict[str, Callable[..., Term]] = {
+    "sum": add,
+    "product": mul,
+    "forall": conjunction,
+    "exists": lambda *claims: op("or", *claims) if claims[1:] else claims[0] if claims else FALSE,
+}
 # No variable of a document has this tag.
 _OWN_TAG = -2
 

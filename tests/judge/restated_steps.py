@@ -15,6 +15,7 @@ MODEL = LINE + r"; let X, Z \sim \mathcal{N}(0, 1) iid; define Y = m X + Z"
 POSTERIOR = r"p(x \mid m) \propto e^{-(m - x)^2/2} e^{-x^2/2} \propto "
 BLOCKS = SQUARE + r"; let C \in \mathbb{R}^{n \times m}; let y \in \mathbb{R}^m; let D \in \mathbb{R}^{m \times m}"
 SUBSTITUTED = REAL + "; define u = x^2 + 1"
+RESIDUE = r"let a, b, c \in \mathbb{Z}; let m \in \mathbb{N}; assume a \equiv b \pmod{m}"
 SPARSE = VECTORS + r"; let S \subseteq [n]"
 DECAY = (
     r"let t \in \mathbb{R}; let k > 0; let u : \mathbb{R} \to \mathbb{R} differentiable; "
@@ -133,5 +134,10 @@ NEIGHBOURS = [
     (COMPLEX, r"|z + w| \le |z| + |w|", r"|z + w| \ge |z| + |w|"),
     (COMPLEX, r"(1 + i)^{10} = 32 i", r"(1 + i)^{10} = 32"),
     (COMPLEX + r"; let n \in \mathbb{Z}", r"(\cos t + i \sin t)^n = e^{i n t}", r"(\cos t + i \sin t)^n = \cos(n t)"),
+    (WHOLE, r"6 \mid n^3 - n", r"4 \mid n^2 + n"),
+    (RESIDUE, r"a^2 + c \equiv b^2 + c \pmod m", r"a c \equiv b \pmod m"),
+    (RESIDUE, r"c \equiv 1 \pmod 4 \implies c^2 \equiv 1 \pmod 8", r"2c \equiv 2 \pmod 4 \implies c \equiv 1 \pmod 4"),
+    (SETS, r"|A \cap B| \ge |A| + |B| - n", r"|A \times B| = |A| + |B|"),
+    ("", r"\{1, 2, 3\} \cap \{2, 3, 4\} = \{2, 3\}", r"\{1, 2\} \cup \{2, 3\} = \{2\}"),
     (WAVES, r"X_0 + X_2 = 2 x_0", r"X_0 + X_1 = 2 x_0"),
 ]

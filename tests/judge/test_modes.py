@@ -3,13 +3,9 @@
 import pytest
 
 from proofsteps.report.sentences import say
+from tests.judge.rates_and_chances import AS_N, COUNTS, LIKELY, RATES, TAILS
 from tests.judging import judged
 from tests.reading import document, notes
-
-COUNTS = r"let n, d \in \mathbb{N}"
-SMALL = r"let x \in (-1, 1); let a > 0"
-AS_N, AS_X = r" \quad (n \to \infty)", r" \quad \text{as } x \to 0"
-TAILS = r"let \delta \in (0, 1/3); let X, Y \ge 0 random; assume \Pr(X > 1) \le \delta; assume \Pr(Y > 1) \le \delta"
 
 
 def verdicts(directives, text):
@@ -20,43 +16,7 @@ def verdict(directives, step, words=""):
     return verdicts(directives, rf"{words} \[ {step} \]")[-1]
 
 
-# Each true rate, and a false one that is close to it.
-NEIGHBOURS = [
-    (COUNTS, r"3n^2 + n \log n = O(n^2)", r"3n^2 + n \log n = O(n \log n)"),
-    (COUNTS, r"\sum_{k=1}^n \frac{1}{k} = \log n + O(1)", r"\sum_{k=1}^n \frac{1}{k} = 2 \log n + O(1)" + AS_N),
-    (COUNTS, r"\sum_{k=1}^n \sqrt{k} = \Theta(n^{3/2})", r"\sum_{k=1}^n \sqrt{k} = \Theta(n^2)"),
-    (COUNTS, r"\log(n!) = n \log n + O(n)", r"\log(n!) = n \log n + O(\log n)"),
-    (COUNTS, r"\sqrt{n d} = O(n + d)", r"n d = O(n + d)"),
-    (COUNTS, r"2^n = \Omega(n^5)", r"n^5 = \Omega(2^n)"),
-    (COUNTS, r"\sqrt{n} \log n = \tilde{O}(\sqrt{n})", r"n^{2/3} = \tilde{O}(\sqrt{n})"),
-    (COUNTS, r"\sqrt{n} + \sqrt{d} \lesssim \sqrt{n d}", r"n + \sqrt{d} \lesssim \sqrt{n} d"),
-    (COUNTS + r"; assume d \le n", r"\frac{d}{n} \lesssim \sqrt{d/n}", r"\frac{d}{n} \gtrsim \sqrt{d/n}"),
-    (COUNTS, r"n - n^2 \le O(n)", r"n^2 - n \le O(n)"),
-    (COUNTS, r"n + O(\sqrt{n}) = O(n)", r"n + O(n^2) = O(n)"),
-    (COUNTS, r"n \sin n = O(n)", r"n (2 + \sin n) = O(\sqrt{n})"),
-    (COUNTS, r"\binom{2n}{n} \sim \frac{4^n}{\sqrt{\pi n}}" + AS_N, r"\binom{2n}{n} \sim \frac{4^n}{\sqrt{n}}" + AS_N),
-    (COUNTS, r"(1 + 1/n)^n = e - \frac{e}{2n} + O(n^{-2})", r"(1 + 1/n)^n = e + \frac{e}{2n} + O(n^{-2})"),
-    (COUNTS + r"; assume d \le n", r"\log(n + 1) = \log n + O(1/n)" + AS_N, r"\log(2 n) = \log n + O(1/n)" + AS_N),
-    (SMALL, r"\sin x = x - x^3/6 + O(x^5)" + AS_X, r"\sin x = x - x^3/3 + O(x^5)" + AS_X),
-    (SMALL, r"(1 + x)^a = 1 + a x + o(x)" + AS_X, r"(1 + x)^a = 1 + x + o(x)" + AS_X),
-    (SMALL, r"|x| = x + O(x^2) \quad (x \to 0^+)", r"|x| = x + O(x^2)" + AS_X),
-]
-_WITH = r" \quad \text{w.p. at least } 1 - "
-_DRAWS = r"let n \in \mathbb{N}; let \delta \in (0, 1); let X_i \in [-1, 1] random"
-_SUM = r"\sum_{i=1}^n X_i \le \sqrt{%s n \log(1/\delta)}" + _WITH + r"\delta"
-LIKELY = [
-    (TAILS, r"X + Y \le 2" + _WITH + r"2\delta", r"X + Y \le 2" + _WITH + r"\delta"),
-    (_DRAWS + r", iid; assume \mathbb{E}[X_1] = 0", _SUM % "2", _SUM % "0.5"),
-    (_DRAWS + r"; assume \mathbb{E}[X_i \mid X_{1:i-1}] = 0", _SUM % "2", _SUM % "0.01"),
-    (
-        _DRAWS + r"; assume \Pr(X_i > 0) \le \delta",
-        r"\max_{1 \le i \le n} X_i \le 0" + _WITH + r"n \delta",
-        r"\max_{1 \le i \le n} X_i \le 0" + _WITH + r"\delta",
-    ),
-]
-
-
-@pytest.mark.parametrize(("directives", "true", "false"), NEIGHBOURS)
+@pytest.mark.parametrize(("directives", "true", "false"), RATES)
 def test_a_rate_is_proved_and_its_neighbour_refuted(directives, true, false):
     assert verdict(directives, true).verdict == "proved"
     assert verdict(directives, false).verdict == "refuted"
@@ -109,9 +69,52 @@ def test_a_likely_bound_is_proved_and_its_neighbour_refuted(directives, true, fa
     assert verdict(directives, false).verdict == "refuted"
 
 
-def test_bounds_that_share_a_probability_are_not_proved_one_by_one():
-    found = verdicts(TAILS, r"With probability at least $1 - \delta$, \[ X \le 1 \] and \[ Y \le 1. \]")
-    assert [each.verdict for each in found] == ["unchecked", "unchecked"]
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (r"With probability at least $1 - 2\delta$,", ["proved", "proved"]),
+        (r"With probability at least $1 - \delta$,", ["proved", "refuted"]),
+        (r"With probability at least $1 - \delta$ each,", ["proved", "unchecked"]),
+        (r"With probability at least $1 - \delta/2$,", ["refuted", "refuted"]),
+    ],
+)
+def test_the_bounds_of_a_sentence_share_its_probability(words, expected):
+    assert [each.verdict for each in verdicts(TAILS, words + r" \[ X \le 1 \] and \[ Y \le 1. \]")] == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (r"With probability at least $1 - n\delta$, for all $i \in [n]$,", "proved"),
+        (r"With probability at least $1 - \delta$, for all $i \in [n]$,", "refuted"),
+        (r"For every $1 \le i \le n$, with probability at least $1 - \delta$,", "proved"),
+        (r"With probability at least $1 - \delta$, for all even $i$,", "unchecked"),
+    ],
+)
+def test_a_quantifier_after_the_probability_shares_it(words, expected):
+    many = r"let n \in \mathbb{N}; let \delta \in (0, 1); let X_i \in [0, 2] random; assume \Pr(X_i > 1) \le \delta"
+    assert verdict(many, r"X_i \le 1", words).verdict == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "step", "expected"),
+    [
+        (r"With probability at most $\delta$,", "X > 1", "proved"),
+        (r"With probability at most $\delta$,", r"X \le 1", "refuted"),
+        (r"Except with probability $\delta$,", r"X \le 1", "proved"),
+        (r"With probability at least $2/3$,", r"X \le 1", "proved"),
+        (r"With probability $\delta$,", "X > 1", "unchecked"),
+        ("On $E$,", r"X^2 \le 1", "proved"),
+        ("On the event $E$,", r"X + Y \le 2", "refuted"),
+        (r"On the event that $Y \le X$,", r"Y^2 \le X^2", "proved"),
+        (r"Suppose that $E$ holds. We square.", r"X^2 \le 1", "proved"),
+        (r"On $E$ little happens. In general,", r"X^2 \le 1", "refuted"),
+        (r"With probability $1 - \delta$, \[ X \le 1. \] On this event,", r"X^2 \le X", "proved"),
+        (r"With probability $1 - \delta$, \[ X \le 1. \] On this event,", r"Y \le 1", "unchecked"),
+    ],
+)
+def test_the_words_say_how_likely_or_on_which_event(words, step, expected):
+    assert verdict(TAILS + r"; define E = \{X \le 1\}", step, words).verdict == expected
 
 
 def test_nothing_is_proved_from_a_bound_that_is_only_likely():

@@ -150,6 +150,49 @@ def test_algebra_under_a_supposition_that_no_world_meets_is_proved_without_it():
     assert verdict(impossible, "(3n - m)^2 = 9n^2 - 3nm + m^2").verdict == "unchecked"
 
 
+@pytest.mark.parametrize(
+    ("directives", "true", "unsupported"),
+    [
+        (
+            r"let a, b \in (0, 1); assume a(1 - b) > 1/4; assume b(1 - a) > 1/4",
+            r"a(1 - b) \cdot b(1 - a) > 1/16",
+            "a > 2",
+        ),
+        (WHOLE + r"; let k \in \mathbb{N}; assume n^2 = 2 m^2; assume n = 2k", "m^2 = 2 k^2", "m^2 = 3 k^2"),
+        (LINE + "; assume x > m^2; assume x < -1", "x > -1/2", "x = 7"),
+    ],
+)
+def test_a_step_towards_a_contradiction_is_proved_only_from_what_some_world_meets(directives, true, unsupported):
+    assert [verdict(directives, each).verdict for each in (true, unsupported)] == ["proved", "unchecked"]
+
+
+def test_alternatives_that_are_drawn_from_the_hypotheses_are_one_claim():
+    def first(step):
+        return judged(notes(document(LINE + "; assume x^2 = 4") + rf"Hence \[ {step} \]"))[1].judgements[0]
+
+    assert first(r"x = 2 \text{ or } x = -2").verdict == first(r"x = \pm 2").verdict == "proved"
+    assert first(r"x = \pm 3").verdict == "unchecked"
+    lost = first(r"x = 2 \text{ or } x = -4")
+    assert (lost.verdict, lost.guessed) == ("refuted", False)
+
+
+def test_a_name_after_for_all_in_the_sentence_needs_no_directive():
+    entries = r"let n \in \mathbb{N}; let a_i \in [0, 1]"
+    assert verdict(entries, r"a_i^2 \le a_i", r"For all $i = 1, \dots, n$,").verdict == "proved"
+    assert verdict(entries, r"a_i \le 1", r"For all $i \in [n]$,").verdict == "proved"
+    assert verdict(entries, r"a_i \le 1", "Then").verdict == "malformed"
+
+
+def test_the_sentence_may_name_the_variable_of_a_proportion():
+    words = "As a function of $x$,"
+    assert verdict(LINE, r"e^{-(x - m)^2} \propto e^{2 m x - x^2}", words).verdict == "proved"
+    assert verdict(LINE, r"e^{-(x - m)^2} \propto e^{m x - x^2}", words).verdict == "refuted"
+
+
+def test_a_probability_that_is_displayed_is_no_likely_bound():
+    assert verdict("", r"1 - 0.9^{10} \approx 0.651", "One of them fails with probability").verdict == "proved"
+
+
 def test_a_double_integral_is_taken_over_a_defined_set():
     assert verdict(DISC, r"\iint_D (x^2 + y^2) \, dA = \pi a^4/2").verdict in ("tested", "proved")
     assert verdict(DISC, r"\iint_D (x^2 + y^2) \, dy \, dx = 2 \pi a^3/3").verdict == "refuted"

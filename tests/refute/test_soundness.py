@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from tests.generate_campaign import FAULTS, examined, listed_steps, restated_steps
+from tests.generate_campaign import FAULTS, examined, listed_steps, rate_examined, restated_steps
 from tests.naive_replay import refute_and_replay
 from tests.reading import problem
 
@@ -21,6 +21,12 @@ def test_nor_is_any_of_the_comparisons_that_other_statements_amount_to():
     found = [examined(restated_steps(), number, budget=150) for number in range(1, 41)]
     assert [details for finding, details in found if finding in FAULTS] == []
     assert {"proved", "replayed"} <= {finding for finding, _ in found}
+
+
+def test_no_rate_has_both_a_constant_and_a_path_along_which_it_fails():
+    found = list(map(rate_examined, range(30)))
+    assert [details for finding, details in found if finding in FAULTS] == []
+    assert {"proved", "refuted"} <= {finding for finding, _ in found}
 
 
 @pytest.mark.parametrize(

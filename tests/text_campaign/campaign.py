@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from proofsteps import check
 from proofsteps.language.verdicts import FINDINGS
-from tests.text_campaign import formulas, layouts, statements
+from tests.text_campaign import formulas, layouts, modes, statements
 from tests.text_campaign.spelling import Style
 
 # Each family writes a true or a false step, or gives None if its draw was not of that kind. With its weight.
@@ -23,6 +23,9 @@ FAMILIES = {
     "row condition": (statements.row_condition, 1),
     "cases": (statements.cases, 2),
     "implication": (statements.implication, 5),
+    "rate": (modes.rate, 2),
+    "likely": (modes.likely, 1),
+    "other statement": (modes.listed, 3),
 }
 FAULTS = ("true, but a finding", "false, but passed", "rounded, but proved", "error")
 

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from proofsteps.context.modes.restating import Row, is_plain, mode_of
+from proofsteps.context.modes.restating import Row, is_plain, mode_of, new_name
 from proofsteps.context.prose.sayings import spelt_at
-from proofsteps.language.build import INTEGERS, REALS, op, sub
-from proofsteps.language.context import Context, Guess, Hypothesis
+from proofsteps.language.build import INTEGERS, REALS, ZERO, add, mul, op, sub
+from proofsteps.language.context import Context, Declaration, Guess, Hypothesis
 from proofsteps.language.messages.readings import Alternative, Excuse, Guessed, Restated
 from proofsteps.language.modes import Meaning, Mode, Part
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.sorts import INTEGER, REAL
 from proofsteps.language.terms import Binder, Num, Op, Term, Var
-from proofsteps.language.variables import free_variables, subterms
+from proofsteps.language.variables import free_variables, free_variables_of, substitute, subterms
 from proofsteps.read.document.model import Link, Side, TokenChain
 from proofsteps.read.document.tokens import Tokens, spell
 from proofsteps.read.formula.syntax.scope import known_sort
@@ -28,6 +28,10 @@ _SIGNS = ("=", r"\equiv")
 
 def modes(row: Row) -> Iterator[tuple[int, Mode | None]]:
     """One modulus serves for the whole chain. It is read as a further side, so that its names are the chain's."""
+    for place, plain in row.equations((r"\mid",)):
+        if plain.claim:
+            divisor, multiple = plain.claim.args
+            yield place, mode_of(replace(plain, right=ZERO, left=multiple, rivals=()), partial(_of_remainders, divisor))
     chain = _with_modulus_apart(row.chain)
     written = {modulus: each for link in chain.links for each in link.conditions if (modulus := _modulus(each))}
     if len(written) != 1:
@@ -83,8 +87,23 @@ def _of_remainders(modulus: Term, claim: Op, context: Context) -> Meaning:
         return Meaning(None, context)
     guessed = (var for var in free_variables(op("tuple", claim, modulus)) if var.sort == REAL)
     context = context.assuming(*(Hypothesis(op("in", var, INTEGERS)) for var in guessed))
-    remainder = op("=", op("mod", sub(*claim.args), modulus), 0)
-    return Meaning((Part(Restated.REMAINDERS(modulus=modulus), remainder),), context)
+    gap, context = _by_multiples(sub(*claim.args), context)
+    return Meaning((Part(Restated.REMAINDERS(modulus=modulus), op("=", op("mod", gap, modulus), 0)),), context)
+
+
+def _by_multiples(gap: Term, context: Context) -> tuple[Term, Context]:
+    """Where a ≡ b (mod m) is assumed, a is b + m k for a whole k."""
+    for each in context.hypotheses:
+        match each.claim:
+            case Op("=", (Op("mod", (Op("add", (Var() as name, Op("neg", (rest,)))), modulus)), Num(0))):
+                if name.sort == INTEGER and name not in free_variables_of((rest, modulus)):
+                    count = new_name("k", INTEGER, context)
+                    value = add(rest, mul(modulus, count))
+                    stated = replace(each, claim=op("=", name, value), name=each.label)
+                    hypotheses = tuple(stated if other is each else other for other in context.hypotheses)
+                    context = replace(context.declaring(Declaration(count, INTEGERS)), hypotheses=hypotheses)
+                    gap = substitute(gap, {name: value})
+    return gap, context
 
 
 def _is_whole(term: Term, context: Context) -> bool:

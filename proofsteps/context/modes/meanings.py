@@ -7,10 +7,12 @@ from itertools import chain as chained
 from proofsteps.context.modes import (
     approximations,
     blocks,
+    chances,
     complex_numbers,
     congruences,
     densities,
     differential_equations,
+    likely,
     matrix_orders,
     observations,
     pairs,
@@ -22,24 +24,21 @@ from proofsteps.context.modes import (
 )
 from proofsteps.context.modes.antiderivatives import with_antiderivatives
 from proofsteps.context.modes.matrix_roots import with_roots
-from proofsteps.context.modes.restating import Row, other_readings
+from proofsteps.context.modes.restating import Row, other_readings, read_plainly
 from proofsteps.context.modes.wording import Tending, Wording
-from proofsteps.language.build import op, sub
 from proofsteps.language.chains import RELATIONS, Step
 from proofsteps.language.context import Context
 from proofsteps.language.messages import Message
 from proofsteps.language.messages.readings import Alternative, Guessed
 from proofsteps.language.messages.verdicts import Reason, Unreadable
 from proofsteps.language.modes import Limit, Meaning, Mode, Rate
-from proofsteps.language.operators import OPERATORS
 from proofsteps.language.problem import relevant
 from proofsteps.language.sorts import Scalar
-from proofsteps.language.terms import Num, Op, Term, Var
+from proofsteps.language.terms import Op, Term, Var
 from proofsteps.language.variables import free_variables
 from proofsteps.read.document.model import TokenChain
 from proofsteps.read.document.tokens import texts, tokenize
 from proofsteps.read.formula import rates
-from proofsteps.read.formula.reading import read_together
 
 _BY_TERMS = (densities, blocks, differential_equations, observations)
 _BY_SIGN = (approximations, congruences, matrix_orders, pairs, proportions, sets, solutions)
@@ -56,19 +55,21 @@ def with_modes(
     steps = [replace(step, mode=mode) if (mode := restated.get(place)) else step for place, step in enumerate(steps)]
     steps = list(map(with_roots, steps))
     beside = [wording.words_of(each) for link in chain.links for each in link.conditions]
-    is_likely = any(map(wording.speaks_of_chance, (around.own, *beside)))
+    is_likely = any(map(chances.speaks_of_chance, (around.own, *beside)))
     has_letter = any(rates.LETTERS.intersection(texts(side.tokens)) for side in chain.sides)
-    if not (is_likely or has_letter or any(link.relation in rates.SIGNS for link in chain.links)):
+    is_on_event = bool(around.event or around.recalled) and any(map(likely.is_random, steps))
+    if not (is_likely or is_on_event or has_letter or any(link.relation in rates.SIGNS for link in chain.links)):
         return steps
     found = []
-    for step, plain in zip(steps, read(_plain(chain)), strict=True):
+    for place, (step, plain) in enumerate(zip(steps, read(_plain(chain)), strict=True)):
         mode = None
         if _is_usable(plain) and plain.claim:
             if step.relation in rates.SIGNS or _has_own_symbol(plain.claim, plain.context):
                 mode = None if is_likely else _as_rate(step.relation, plain, around, beside)
-            elif is_likely and not plain.context.guesses and plain.context.is_random(plain.claim):
-                is_lone = len(chain.links) == 1 and not (around.is_shared or _plain(chain).statements_beside)
-                mode = _as_likely(plain, ", ".join((around.own, *beside)), is_lone=is_lone)
+            else:
+                has_chance = any(map(chances.chance_in, (around.own, *beside)))
+                mode = likely.on_an_event(plain, around) if is_on_event and not has_chance else None
+                mode = mode or (likely.with_its_chance(plain, chain, place, around) if is_likely else None)
         if is_likely and step.mode:
             step = replace(step, mode=None)  # it is not claimed in every outcome
         found.append(replace(step, mode=mode) if mode else step)
@@ -77,7 +78,7 @@ def with_modes(
 
 def _plain(chain: TokenChain) -> TokenChain:
     def says_more(words: str) -> bool:
-        return not wording.only_names_a_limit(words) and not wording.speaks_of_chance(words)
+        return not wording.only_names_a_limit(words) and not chances.speaks_of_chance(words)
 
     links = (
         replace(
@@ -103,27 +104,6 @@ def _has_own_symbol(claim: Term, context: Context) -> bool:
         context.definitions_of(var) or (var in context.declared and not context.declared[var].guess) for var in symbols
     )
     return rates.has_symbol(claim) and not is_taken
-
-
-def _as_likely(plain: Step, words: str, *, is_lone: bool) -> Mode:
-    written = wording.least_chance(words)
-    least = _number(written, plain.context) if written else None
-
-    def meant(claim: Op, context: Context) -> Meaning:
-        is_clear = least is not None and not context.is_random(least)
-        failure = op("probability", op(OPERATORS[claim.kind].negation or "", *claim.args))
-        return Meaning(op("<=", failure, _rest(least)) if least and is_clear else None, context)
-
-    assert plain.claim
-    is_partial = not is_lone or wording.speaks_of_several(words)
-    return Mode(meant(plain.claim, plain.context), tuple(other_readings(plain, meant)), is_partial)
-
-
-def _rest(chance: Term) -> Term:
-    match chance:
-        case Op("add", (Num(1), Op("neg", (rest,)))):
-            return rest
-    return sub(1, chance)
 
 
 def _as_rate(sign: str, plain: Step, around: Wording, beside: Sequence[str]) -> Mode | None:
@@ -161,7 +141,7 @@ def _limits(tendings: Sequence[Tending], rate: Rate, context: Context) -> tuple[
     found = []
     for each in tendings:
         if (var := names.get(each.name)) is not None:
-            point = _number(each.point, context)
+            point = read_plainly(tokenize(each.point), context)
             if point is None or not isinstance(var.sort, Scalar) or context.definitions_of(var):
                 return None
             found.append(Limit(var, point, each.side))
@@ -179,8 +159,3 @@ def _without_symbols(context: Context) -> Context:
 def _doubts_a_symbol(reason: Message[Guessed]) -> bool:
     """O(a + b) is no product."""
     return reason.kind is Guessed.CALLED and rates.is_symbol(Var(reason.part("name")))
-
-
-def _number(latex: str, context: Context) -> Term | None:
-    found = read_together([tokenize(latex)], context, allows_opaque=False)
-    return None if found.guesses else found.readings[0].term

@@ -1,4 +1,4 @@
-r"""`\propto`, in a chain that starts with a function of a variable: the ratio of the sides does not depend on that."""
+r"""`\propto`, where the first side or the sentence names a variable: the ratio of the sides does not depend on that."""
 
 import re
 from collections.abc import Iterator
@@ -20,14 +20,21 @@ from proofsteps.read.formula.syntax.scope import known_sort
 _HEAD = re.compile(
     r"(?:[a-zA-Z]|\\pi)(?:\\left)?\((?P<name>\\?[a-zA-Z]+)(?P<given> ?(?:\||\\mid|;)[^()]*)?(?:\\right)?\)"
 )
+_FUNCTION_OF = re.compile(
+    r"\b(?:as (?:a function|functions) of|not depend on|free of) \$(?P<name>\\?[a-zA-Z]+)\$(?! (?:and|or)\b|, ?\$)",
+    re.IGNORECASE,
+)
 _GREEK = re.compile(r"\\[a-zA-Z]+")
 
 
 def modes(row: Row) -> Iterator[tuple[int, Mode | None]]:
     chain = row.chain
-    if any(link.relation == r"\propto" for link in chain.links) and (
-        head := _HEAD.fullmatch(spell(chain.sides[0].tokens))
-    ):
+    if not any(link.relation == r"\propto" for link in chain.links):
+        return
+    if said := _FUNCTION_OF.search(row.around.own):
+        for place, plain in row.equations((r"\propto",)):
+            yield place, mode_of(plain, partial(_crosswise, said["name"]))
+    elif head := _HEAD.fullmatch(spell(chain.sides[0].tokens)):
         for place, plain in row.equations((r"\propto",)):
             yield place, mode_of(plain, partial(_crosswise, head["name"]), *_as_likelihood(head, plain))
 

@@ -1,6 +1,6 @@
 """What the modules that restate a step as plain comparisons have in common."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from proofsteps.context.modes.wording import Wording
@@ -11,6 +11,8 @@ from proofsteps.language.sorts import Sort
 from proofsteps.language.terms import Op, Term, Var
 from proofsteps.language.variables import substitute
 from proofsteps.read.document.model import TokenChain
+from proofsteps.read.document.tokens import Token
+from proofsteps.read.formula.reading import read_together
 
 Restate = Callable[[Op, Context], Meaning]
 
@@ -54,6 +56,14 @@ def new_name(wanted: str, sort: Sort, context: Context) -> Var:
     while wanted in taken:
         wanted += "'"
     return Var(wanted, sort)
+
+
+def read_plainly(tokens: Sequence[Token], context: Context, *, as_statement: bool = False) -> Term | None:
+    """None unless it has just one reading, for which nothing is guessed."""
+    rows = [tokens] * (not as_statement)
+    found = read_together(rows, context, conditions=[tokens] * as_statement, allows_opaque=False)
+    (reading,) = found.readings
+    return None if found.guesses or reading.remarks.forks or reading.remarks.doubts else reading.term
 
 
 def written_out(term: Term, context: Context) -> Term:

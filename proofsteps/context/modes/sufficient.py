@@ -18,6 +18,7 @@ from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.sorts import Scalar, Vector
 from proofsteps.language.terms import Binder, Num, Op, Term, Var
 from proofsteps.language.variables import children, free_variables, instance, rewrite, subterms
+from proofsteps.read.document.display.both_signs import count_double_signs, with_sign
 from proofsteps.read.formula.syntax.scope import known_sort
 
 _HOLD_OF_EQUALS = (r"\equiv", r"\approx", r"\simeq", r"\cong", r"\propto")
@@ -27,11 +28,25 @@ def modes(steps: list[Step], row: Row) -> Iterator[tuple[int, Mode]]:
     for place, plain in row.equations(_HOLD_OF_EQUALS):
         if plain.claim:
             yield place, _confirming(Restated.EQUATION(), plain.claim, plain.context)
+    yield from _one_of_two_signs(row)
     for place, step in enumerate(steps):
         if not step.sides or step.relation != "=" or step.corollaries:
             continue
         if mode := _by_coordinates(step) or (is_plain(step) and _by_objectives(*step.sides, step.context)):
             yield place, mode
+
+
+def _one_of_two_signs(row: Row) -> Iterator[tuple[int, Mode]]:
+    """`x = 1 ± 2` may as well give a margin of error."""
+    chain = row.chain
+    if [link.relation for link in chain.links] != ["="] or sum(count_double_signs(s.tokens) for s in chain.sides) != 1:
+        return
+    signed = (tuple(replace(each, tokens=with_sign(each.tokens, way)) for each in chain.sides) for way in (0, 1))
+    (upper,), (lower,) = (row.read(replace(chain, sides=sides)) for sides in signed)
+    if is_plain(upper) and upper.claim and lower.claim and free_variables(upper.claim.args[0]):
+        gaps = (sub(*each.args) for each in (upper.claim, lower.claim))
+        if all(isinstance(known_sort(side), Scalar) for side in upper.claim.args):
+            yield 0, _confirming(Restated.EITHER_SIGN(), op("=", mul(*gaps), 0), upper.context)
 
 
 def _confirming(way: Message[Restated], claim: Op, context: Context) -> Mode:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
+from proofsteps.context.modes import chances
 from proofsteps.context.prose.sentences import Sentence, sentences
 from proofsteps.language.source import Span
-from proofsteps.read.document.model import FORMULA_MARK, Close, Display, Event, Open, Prose
+from proofsteps.read.document.model import FORMULA_MARK, Close, Display, Event, Open, Prose, TokenChain
 from proofsteps.read.document.tokens import Tokens, spell
 
 _ARROW = r"\\(?:to|rightarrow|longrightarrow|downarrow|searrow|uparrow|nearrow)(?![a-zA-Z])"
@@ -21,16 +23,6 @@ _SIZE = re.compile(
     rf"\b(large|small)(?: enough)?(?: values of)? \$({_NAME})\$|\$({_NAME})\$ (?:\w+ ){{0,2}}(large|small)\b"
 )
 _SETS_A_LIMIT = re.compile(r"\b(?:let|throughout)\b", re.IGNORECASE)
-_PROBABILITY = r"(?:\bwith (?:a )?prob(?:ability|\.)|\bw\. ?p\.)"
-_LEAST = r"(?:of )?(?:at least|no less than|(?:greater|more|larger) than|exceeding)"
-_CHANCE = re.compile(rf"{_PROBABILITY} ?(?:{_LEAST})?[ $]*(?:\\geq?(?![a-z])|>)?[ $]*(?P<least>1 ?-[^$]+|0\.\d+)", re.I)
-_LIKELY = re.compile(
-    rf"{_PROBABILITY}(?![ $]*(?:1|one)[ $]*(?:[,.:a-z]|$))"
-    r"|\bwith (?:\w+ )?(?:high|overwhelming|\w+ %) (?:probability|confidence)"
-    r"|\bw\. ?h\. ?p\b|\b(?:on|under) (?:this|that|the|these)(?: \w+)? events?\b",
-    re.IGNORECASE,
-)
-_JOINTLY = re.compile(r"\b(?:all|every|each|any|simultaneous\w*|uniform\w*|both)\b|\\forall", re.IGNORECASE)
 _ONLY_A_LIMIT = re.compile(rf"(?:as|for|when)? ?\$?{_NAME}(?: ?, ?{_NAME})* ?{_ARROW}[^$,=<>]+\$?")
 _ESTIMATES = re.compile(
     r"estimat|approximat(?!ely)|rough|crude|magnitude|lineari[sz]|simulat|numeric|iterat|expan[sd]|series|method|\brule"
@@ -43,6 +35,8 @@ _ANOTHER_I = re.compile(
     r"|(?<![\w\\])[ij] ?(?:[<>]|= ?\d|\\(?:in|[lg]eq?|neq?)(?![a-z]))"
 )
 _THE_UNIT = re.compile(r"imaginary|complex|Euler's|Fourier|[ij]\^\{?2\}? ?= ?-1|\\sqrt ?\{-1\}")
+_GOES_ON = re.compile(r"(?:Hence|Thus|Therefore|So|Then|Consequently|In particular|It follows)\b")
+_SETS_AN_EVENT = re.compile(r"\b(?:suppose|assume|throughout|from now on|we work|the rest of)\b", re.IGNORECASE)
 _TEXT = re.compile(r"\\text\{([^{}]*)\}")
 
 
@@ -57,20 +51,23 @@ class Tending:
 
 @dataclass(frozen=True)
 class Wording:
-    """`own` is the sentence that a formula stands in. It `is_shared` if another display stands in it too.
+    """`own` is the sentence that a formula stands in. The `chains` are those of its displays so far.
 
     Earlier sentences of the passage have `settled` some limits, as "let h → 0" does, and only `mentioned` others.
     It `is_rough` if the section so far, or its title, speaks of estimates.
     It `has_another_i` if the last of its earlier sentences to say what i is made it an index or a real number.
+    It may be set on an `event`, or on that of some `recalled` likely bounds.
     """
 
     own: str = ""
-    is_shared: bool = False
+    chains: tuple[TokenChain, ...] = ()
     settled: tuple[Tending, ...] = ()
     mentioned: tuple[Tending, ...] = ()
     is_rough: bool = False
     is_inline: bool = False
     has_another_i: bool = False
+    event: str = ""
+    recalled: tuple[TokenChain, ...] = ()
 
     @property
     def may_mean_the_unit(self) -> bool:
@@ -89,28 +86,57 @@ def _has_estimates(words: str) -> bool:
 def wordings_of(events: Sequence[Event]) -> dict[Span, Wording]:
     """By the place of each display, and of each formula within a sentence."""
     found: dict[Span, Wording] = {}
-    passage, own = Wording(), ""
-    displays: list[Span] = []
+    passage, own, occasion = Wording(), "", _Occasion()
+    displays: list[Display] = []
     for event in events:
         if isinstance(event, Open | Close) and (event if isinstance(event, Open) else event.opened).kind != "display":
             is_rough = replace(passage, own=own).speaks_of_estimates
             if isinstance(event, Open) and event.kind == "section":
                 is_rough = bool(_ESTIMATES.search(event.title))
-            passage, own, displays = Wording(is_rough=is_rough), "", []
+            passage, own, displays, occasion = Wording(is_rough=is_rough), "", [], _Occasion()
         elif isinstance(event, Display) and not event.inline:
-            displays.append(event.span)
-            found |= dict.fromkeys(displays, replace(passage, own=own, is_shared=len(displays) > 1))
+            displays.append(event)
+            found[event.span] = occasion.around(replace(passage, own=own, chains=_chains_of(displays)))
         elif isinstance(event, Prose):
             for number, sentence in enumerate(sentences(event)):
                 words = _written(sentence)
                 if number == 0 and re.match(r"[a-z,($]", words):
                     own += " " + words
-                    found |= {span: replace(found[span], own=own) for span in displays}
+                    found |= {each.span: occasion.around(replace(found[each.span], own=own)) for each in displays}
                 else:
+                    occasion = occasion.after(own, displays)
                     passage, own, displays = _after(passage, own), words, []
-                inline = replace(passage, own=own, is_shared=True, is_inline=True)
+                inline = occasion.around(replace(passage, own=own, is_inline=True))
                 found |= {formula.span: inline for formula in sentence.formulas}
     return found
+
+
+class _Occasion(NamedTuple):
+    """The event of the last sentence, which `is_lasting` after "suppose that", or the last likely `bounds`."""
+
+    event: str = ""
+    is_lasting: bool = False
+    bounds: tuple[TokenChain, ...] = ()
+
+    def event_of(self, sentence: str) -> str:
+        goes_on = self.event and (self.is_lasting or _GOES_ON.match(sentence) or chances.recalls_an_event(sentence))
+        return chances.event_in(sentence) or (self.event if goes_on else "")
+
+    def around(self, wording: Wording) -> Wording:
+        recalled = self.bounds if self.bounds and chances.recalls_an_event(wording.own) else ()
+        event = self.event_of(wording.own)
+        return replace(wording, event=event, recalled=recalled) if event or wording.event or recalled else wording
+
+    def after(self, sentence: str, displays: Sequence[Display]) -> "_Occasion":
+        if displays and (chance := chances.chance_in(sentence)):
+            return _Occasion(bounds=() if chance.is_denied else _chains_of(displays))
+        if event := chances.event_in(sentence):
+            return _Occasion(event, bool(_SETS_AN_EVENT.search(sentence)))
+        return self._replace(event=self.event_of(sentence))
+
+
+def _chains_of(displays: Sequence[Display]) -> tuple[TokenChain, ...]:
+    return tuple(chain for each in displays for chain in each.chains)
 
 
 def _written(sentence: Sentence) -> str:
@@ -150,19 +176,3 @@ def limits_in(words: str) -> Iterable[Tending]:
 
 def only_names_a_limit(words: str) -> bool:
     return bool(_ONLY_A_LIMIT.fullmatch(words))
-
-
-@lru_cache(maxsize=1 << 13)
-def speaks_of_chance(words: str) -> bool:
-    return bool(_LIKELY.search(words))
-
-
-def least_chance(words: str) -> str | None:
-    """The LaTeX of the probability, if just one is named."""
-    found = _CHANCE.search(words)
-    return found["least"].strip(" .,") if found and len(_LIKELY.findall(words)) == 1 else None
-
-
-def speaks_of_several(words: str) -> bool:
-    """Whether the probability may be that of many instances at once."""
-    return bool(_JOINTLY.search(words))

@@ -149,6 +149,7 @@ class Alternative(Kind):
     WHOLE_POWERS = auto()
     # Of other signs.
     FORM_ALONE = auto()
+    SMALLER_EVENT = auto()
     WHOLE_LINE = auto()
     OTHER_CONSTANT = auto()
     IN_RANGE = auto()
@@ -195,6 +196,8 @@ class Restated(Kind):
     CONCLUSION = auto()
     CONVERSE = auto()
     OBSERVED = auto()
+    ON_EVENT = auto()
+    EITHER_SIGN = auto()
     SPELT_OUT = auto()
     SOLVED = auto()
     IN_ROOTS = auto()

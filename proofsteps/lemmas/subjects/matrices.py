@@ -33,7 +33,7 @@ EIGENVALUES = SUBJECT.lemma(
     "the Rayleigh bounds",
     "a symmetric form lies between its least and greatest eigenvalue, times the squared length",
     cited=("Rayleigh", "eigenvalue", "Courant-Fischer"),
-    let=_SQUARE + "; I: indices; M: family(matrix(d, d))",
+    let=_SQUARE + "; I: indices; M: family(matrix(d, d)); G: matrix(m, d)",
     tight="at an eigenvector, and for multiples of the identity",
 )
 _LOW, _HIGH = "eigenvalue_min(A)", "eigenvalue_max(A)"
@@ -54,6 +54,16 @@ WEYL = EIGENVALUES.states(
 LARGEST_IS_NORM = EIGENVALUES.states(f"{_HIGH} == norm(A) and {_HIGH} <= trace(A)", "preceq(0, A)")
 LEAST_OF_GAP = EIGENVALUES.states("eigenvalue_min(B - A) >= 0", "preceq(A, B)")
 SPECTRAL_RADIUS = EIGENVALUES.states(f"norm(A) == max({_HIGH}, -{_LOW})", "symmetric(A)")
+_GRAM = "eigenvalue_max(G.T*G)"
+EIGENVALUES.states(f"{_GRAM} == norm(G)**2", on=f"{_GRAM}; norm(G)")
+EIGENVALUES.states(
+    f"{_LOW} <= entry(A, k, k) <= {_HIGH}", "symmetric(A)", "k in range(1, d)", on=f"{_LOW}; entry(A, k, k)"
+)
+_TURNED = "transpose(B)*A*B"
+for _end in ("eigenvalue_min", "eigenvalue_max"):
+    EIGENVALUES.states(
+        f"{_end}({_TURNED}) == {_end}(A)", "symmetric(A)", "B.T*B == identity(d)", on=f"{_end}({_TURNED})"
+    )
 
 SPECTRUM = SUBJECT.lemma(
     "spectrum",
@@ -167,6 +177,8 @@ DETERMINANT_BOUND = SUBJECT.lemma(
     tight="at the identity",
 )
 DETERMINANT_GROWS = DETERMINANT_BOUND.states("det(A) <= det(B)", "preceq(0, A)", "preceq(A, B)")
+DETERMINANT_BOUND.states("det(A) + det(B) <= det(A + B)", "preceq(0, A)", "preceq(0, B)", on="det(A + B); det(A)")
+DETERMINANT_BOUND.states("d**2 <= trace(A)*trace(inverse(A))", "prec(0, A)", on="trace(inverse(A)); trace(A)")
 DETERMINANT_BY_TRACE = DETERMINANT_BOUND.states("det(A) <= (trace(A)/d)**d", "preceq(0, A)")
 LOG_DETERMINANT = DETERMINANT_BOUND.states(
     "log(det(A)) <= d*log(trace(A)/d) and log(det(A)) <= trace(A) - d", "prec(0, A)"

@@ -52,12 +52,17 @@ UNION_BOUND = SUBJECT.lemma(
     "the union bound",
     "a union is at most as likely as its parts together",
     cited=("union bound", "Boole"),
-    let="I: indices; A: random(family(event))",
+    let="I: indices; A: random(family(event)); X: random(family(real))",
     tight="where the events are disjoint",
 )
 CHANCE_OF_UNION = UNION_BOUND.states("P(any(A(i) for i in I)) <= sum(P(A(i)) for i in I)", "countable(I)")
 INDICATOR_OF_UNION = UNION_BOUND.states(
     "indicator(any(A(i) for i in I)) <= sum(indicator(A(i)) for i in I)", "finite(I)"
+)
+_SOME = ("finite(I)", "inhabited(I)")
+EQUAL_SHARES = UNION_BOUND.states("P(any(A(i) for i in I)) <= p", *_SOME, "all(P(A(i)) <= p/count(I) for i in I)")
+ONE_LARGE_TERM = UNION_BOUND.states(
+    "P(sum(X(i) for i in I) > t) <= p", *_SOME, "all(P(X(i) > t/count(I)) <= p/count(I) for i in I)"
 )
 
 MARKOV = SUBJECT.lemma(
@@ -99,6 +104,17 @@ TAIL_FROM_MEAN = {
 }
 CENTRED_TAILS = {
     r: HOEFFDING.states(f"P(abs(X) {r} t) <= 2*exp(-t**2/(2*v))", _PROXY, "v > 0", "t >= 0", "E(X) == 0")
+    for r in _TAILS
+}
+_BEYOND = {">=": ">", ">": ">="}  # a variable that is constant is never above its mean, but always at it
+LEVEL_OF_TAIL = {
+    r: HOEFFDING.states(f"P(X {r} t) <= p", _PROXY, "p > 0", f"t {_BEYOND[r]} E(X)", "(t - E(X))**2 >= 2*v*log(1/p)")
+    for r in _TAILS
+}
+LEVEL_OF_TAILS = {
+    r: HOEFFDING.states(
+        f"P(abs(X) {r} t) <= p", _PROXY, "p > 0", f"t {_BEYOND[r]} 0", "E(X) == 0", "t**2 >= 2*v*log(2/p)"
+    )
     for r in _TAILS
 }
 GENERATING_FUNCTION = HOEFFDING.states("E(exp(X)) <= exp(E(X) + v/2) and log(E(exp(X))) <= E(X) + v/2", _PROXY)

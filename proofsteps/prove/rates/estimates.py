@@ -1,5 +1,6 @@
 """Closed forms for sums, factorials and roundings, each with a bound on its error."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 from proofsteps.language.build import ONE, add, div, mul, op, power, sub
@@ -44,6 +45,9 @@ def _by_integral(total: Binder, low: Num, high: Term, scope: Scope) -> tuple[Ter
     """The sum of a monotone function differs from its integral by at most its size at one of the ends."""
     inner, body = scope.inside(total)
     match list(inner.normal(body)):
+        case [(((atom, exponent),), 1)] if shift := _shift(atom, inner):
+            moved = replace(total, body=power(total.var, exponent))
+            return _by_integral(moved, Num(low.value + shift), add(high, shift), scope)
         case [(((atom, exponent),), 1)] if atom.term == inner.variable and low.value >= (exponent < 0):
             if exponent == -1:
                 return sub(op("log", high), op("log", low)), ONE
@@ -53,6 +57,12 @@ def _by_integral(total: Binder, low: Num, high: Term, scope: Scope) -> tuple[Ter
             above, below = (sub(mul(end, op("log", end)), end) for end in (high, low))
             return sub(above, below), op("log", high)
     return None
+
+
+def _shift(atom: Atom, inner: Scope) -> Fraction | None:
+    """The whole number c of an atom that stands for the index plus c."""
+    found = (atom.value - inner.normal(inner.variable)).constant if atom.value and atom.period == 1 else None
+    return Fraction(found) if found and found.denominator == 1 else None
 
 
 def stirling(count: Term) -> Term:

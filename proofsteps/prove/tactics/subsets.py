@@ -19,6 +19,7 @@ BY_MEMBERS = Rule(
     "the sizes of subsets of one finite set are compared member by member",
     ("inclusion-exclusion", "double counting"),
 )
+_SHARES = (0, -1, 1, -2, 2)  # of the size of the whole, among the other terms
 
 
 @BY_MEMBERS.tactic("cardinality", order=EARLY)
@@ -27,11 +28,14 @@ def _member_by_member(goal: Goal) -> Iterator[list[Term]]:
     pairs, others = combination(written, lambda part: kind_of(part) == "cardinality")
     sets = [children(size)[0] for _, size in pairs]
     wholes = {outermost_set(each, scope.context) for each in sets}
-    if others or len(wholes) != 1 or goal.relation == "<" or not scope.is_finite_set(whole := wholes.pop()):
+    if len(wholes) != 1 or goal.relation == "<" or not scope.is_finite_set(whole := wholes.pop()):
+        return
+    size = member_count(whole, scope).term
+    if (share := next((each for each in _SHARES if scope.equal(add(*others), mul(each, size))), None)) is None:
         return
     member = scope.over(Var("v", element_sort(whole)), whole).variable
     counts = (mul(scale, op("indicator", _holds(each, member))) for (scale, _), each in zip(pairs, sets, strict=True))
-    yield [for_every(member, op(goal.relation, add(*counts), 0), whole)]
+    yield [for_every(member, op(goal.relation, add(*counts, share), 0), whole)]
 
 
 def _holds(members: Term, member: Var) -> Term:

@@ -1,13 +1,14 @@
 """The comparisons that a relation with O(·) or its kin makes."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Literal
 
 from proofsteps.language.build import ONE, ZERO, add, div, mul, neg, op, sub
 from proofsteps.language.modes import Comparison, Manner, Rate
 from proofsteps.language.operators import Is, kinds_with
-from proofsteps.language.terms import Op, Term, Var
-from proofsteps.language.variables import subterms
+from proofsteps.language.terms import Binder, Num, Op, Term, Var
+from proofsteps.language.variables import rewrite, subterms
 
 _Bounds = Literal["above", "below", "both"]
 _SYMBOLS: dict[str, tuple[_Bounds, Manner]] = {
@@ -19,6 +20,7 @@ _SYMBOLS: dict[str, tuple[_Bounds, Manner]] = {
 }
 # With the plain sign under which the sides are read.
 SIGNS = {r"\lesssim": "<=", r"\gtrsim": ">=", r"\asymp": "=", r"\sim": "="}
+_HIGHEST_POWER = 3
 LETTERS = frozenset(("O", "o", r"\Omega", r"\Theta"))
 
 
@@ -52,7 +54,7 @@ def rate_of(left: Term, sign: str, right: Term) -> Rate | None:
     if sign in SIGNS:
         return None if has_symbol(left) or has_symbol(right) else _of_sign(left, sign, right)
     try:
-        (first, given), (second, claimed) = _split(left), _split(right)
+        (first, given), (second, claimed) = _split(_without_powers(left)), _split(right)
     except _NotLinearError:
         return None
     kinds = {_SYMBOLS[each.symbol] for each in claimed}
@@ -68,14 +70,35 @@ def rate_of(left: Term, sign: str, right: Term) -> Rate | None:
         exact, size = gap if claimed[0].factor == ONE else div(gap, claimed[0].factor), op("abs", claimed[0].argument)
         above = (Comparison(op("abs", exact), manner, size),) if bounds == "both" else ()
         return Rate((*above, Comparison(size, manner, exact)), scales)
-    if any(_SYMBOLS[each.symbol] != ("above", "bounded") for each in given) or sign in kinds_with(Is.STRICT):
+    if any(not _is_within(each, manner) for each in given) or sign in kinds_with(Is.STRICT):
         return None
+    if sign != "=" and any(neg(ONE) in subterms(each.factor) for each in given):
+        return None  # what is taken off may be meant to be positive
     if sign == ">=" and (given or second == ZERO):
         return None  # Ω may be meant
     excess = {"=": op("abs", gap), "<=": gap, ">=": neg(gap)}[sign]
-    smalls = [excess] * (gap != ZERO) + [op("abs", each.size) for each in given]
     large = add(*(op("abs", each) for each in scales))
-    return Rate((Comparison(add(*smalls), manner, large),), scales)
+    # What is o(g) is o(h) as soon as g is O(h).
+    lesser = [each for each in given if manner == _SYMBOLS[each.symbol][1] == "vanishing"]
+    smalls = [excess] * (gap != ZERO) + [op("abs", each.size) for each in given if each not in lesser]
+    comparisons = [Comparison(add(*smalls), manner, large)] if smalls or not lesser else []
+    return Rate((*comparisons, *(Comparison(op("abs", each.size), "bounded", large) for each in lesser)), scales)
+
+
+def _is_within(given: _Remainder, claimed: Manner) -> bool:
+    """Whether a term on the left is as small as is claimed just if its argument is."""
+    bounds, manner = _SYMBOLS[given.symbol]
+    return bounds != "below" and (manner != "up to logarithms" or claimed == manner)
+
+
+def _without_powers(term: Term) -> Term:
+    def spelt(part: Term) -> Term:
+        match part:
+            case Op("pow", (base, Num(count))) if has_symbol(base) and count in range(2, _HIGHEST_POWER + 1):
+                return op("mul", *[base] * int(count))
+        return part
+
+    return rewrite(term, spelt)
 
 
 def _of_sign(left: Term, sign: str, right: Term) -> Rate:
@@ -102,7 +125,27 @@ def _split(term: Term) -> tuple[Term, list[_Remainder]]:
             return _scaled(top, div(1, bottom))
         case Op("mul", parts) if sum(map(has_symbol, parts)) == 1:
             return _scaled(next(filter(has_symbol, parts)), mul(*(each for each in parts if not has_symbol(each))))
+        case Op("mul", (first, *others)):
+            return _product(first, mul(*others))
+        case Binder("sum", _, domain, body) if not has_symbol(domain):
+            exact, rest = _split(body)
+            if all(_is_plain(each) for each in rest):  # with one constant for all the terms, as is the custom
+                total = replace(term, body=add(*(op("abs", each.size) for each in rest)))
+                return exact if exact == ZERO else replace(term, body=exact), [_Remainder("O", total)]
     raise _NotLinearError
+
+
+def _is_plain(remainder: _Remainder) -> bool:
+    return _SYMBOLS[remainder.symbol] == ("above", "bounded")
+
+
+def _product(left: Term, right: Term) -> tuple[Term, list[_Remainder]]:
+    (first, ones), (second, others) = _split(left), _split(right)
+    if not all(map(_is_plain, (*ones, *others))):
+        raise _NotLinearError
+    sizes = product((first, *(each.size for each in ones)), (second, *(each.size for each in others)))
+    exact, *rest = (ZERO if ZERO in pair else mul(*pair) for pair in sizes)
+    return exact, [_Remainder("O", each) for each in rest if each != ZERO]
 
 
 def _scaled(term: Term, factor: Term) -> tuple[Term, list[_Remainder]]:

@@ -46,14 +46,15 @@ def failing_path(
     gone = [each for each in context.declarations if each.var in values or each.var in moving]
     kept = tuple(each for each in context.declarations if each not in gone)
     needs = free_variables_of(term for each in kept for term in (*each.terms(), *dimensions_in(each.var.sort)))
-    if any(each.var in needs or each.randomness for each in gone) or any(
-        isinstance(each.var.sort, SequenceSort) for each in kept
-    ):
+    formulas = tuple(each for each in context.definitions if each.var not in values)
+    needs = (*needs, *(var for each in formulas for var in each.mentions()))
+    has_unknown = any(isinstance(each.var.sort, SequenceSort) and not context.definitions_of(each.var) for each in kept)
+    if has_unknown or any(each.var in needs or each.randomness for each in gone):
         return None
     tied = [each for each in context.hypotheses if not set(moving).isdisjoint(free_variables(each.claim))]
     allowed = [each.claim for each in tied]
     allowed += [op("in", values.get(each.var, each.var), each.domain) for each in gone if each.domain]
-    fixed = Context(kept, (), tuple(each for each in context.hypotheses if each not in tied))
+    fixed = Context(kept, formulas, tuple(each for each in context.hypotheses if each not in tied))
     taken = {var.name for var in context.declared}
     u = Var(next((name for name in "uvwm" if name not in taken), "u"), INTEGER, 1)
     ways = [list(_ways(var, u, context, limits, is_alone=len(moving) == 1)) for var in moving]
@@ -89,10 +90,10 @@ def _measure(comparison: Comparison, small: Term, large: Term, u: Var) -> tuple[
 
 
 def _plain_definitions(context: Context) -> dict[Var, Term] | None:
-    """The value of each defined name in undefined ones. None if some are sequences, functions or choices."""
+    """The value of each defined name that is no sequence or function, in the other names. None if one is a choice."""
     values: dict[Var, Term] = {}
-    for each in context.definitions:
-        if each.indices or each.parameters or each.var in values:
+    for each in (each for each in context.definitions if not (each.indices or each.parameters)):
+        if each.var in values:
             return None
         values[each.var] = each.body
     for _ in values:

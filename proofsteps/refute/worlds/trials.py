@@ -32,6 +32,7 @@ from proofsteps.refute.numbers.reals import (
     is_finite,
 )
 from proofsteps.refute.worlds.factory import NO_VALUE, Draw, Given, WorldFactory
+from proofsteps.refute.worlds.independent import draw_by_draw
 from proofsteps.refute.worlds.repair import allowed_world
 
 # "close": the enclosures are tight and overlap. "wide": they overlap, and are not tight. "unknown": the world is
@@ -75,7 +76,8 @@ class Harness:
     def __init__(self, factory: WorldFactory) -> None:
         problem = factory.problem
         self.factory, self.relation = factory, problem.relation
-        self.left, self.right = compiled_alike((problem.left, problem.right))
+        sides = problem.left, problem.right
+        self.left, self.right = compiled_alike(tuple(draw_by_draw(each, problem.context) for each in sides))
         self.is_random = factory.blueprint.context.is_random(problem.claim)
         self.is_arithmetic = shape_of(sort_of(problem.left)) is not None
         self.is_strict = self.relation in kinds_with(Is.STRICT)

@@ -183,6 +183,7 @@ ALTERNATIVES: Sentences = {
     Alternative.EITHER_ORDER: "the upper sign of one side goes with the lower of the other",
     Alternative.LIKELIHOOD: "it is meant as a function of {name}",
     Alternative.FROM_ABOVE: "the point is approached from above",
+    Alternative.SMALLER_EVENT: "more is known of the event than the last bounds say",
     Alternative.IN_SUPPORT: "the given value is one that the variable can have",
     Alternative.OTHER_CONSTANT: "the constant of integration is another on each side",
     # Of what is supposed.
@@ -215,6 +216,8 @@ RESTATEMENTS: Sentences = {
     Restated.EQUATION: "as an equation",
     Restated.COORDINATES: "with its lists as vectors",
     Restated.OBJECTIVES: "by its objectives, which differ by a constant",
+    Restated.ON_EVENT: "on the event {event}",
+    Restated.EITHER_SIGN: "with one of the two signs",
     Restated.OBSERVED: "with the given value put in",
     Restated.AS_WRITTEN: "as written",
     Restated.CONCLUSION: "under its premises",

@@ -1,5 +1,6 @@
 """Joining the rows of a display into chains."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -18,6 +19,7 @@ from proofsteps.read.document.display.pieces import Piece, mended_brackets, rows
 from proofsteps.read.document.model import Directive, Link, Side, TokenChain
 from proofsteps.read.document.tokens import Token, Tokens, refusal_in, span_of, texts
 
+_GROWTH = re.compile(r"(?:O|o|\\Theta|\\Omega|\\mathcal\{O\})(?:\\left)?\(")
 _NO_STEP_AT_AN_END = signs.commands("in notin leftarrow gets mapsto")
 
 
@@ -247,7 +249,8 @@ class _Splitter:
         conditions = [condition for condition in conditions if condition]
         if not drafts:
             self._waiting_conditions += conditions
-        for draft in drafts[-20:]:
+        is_modulus = any(each[0].text == r"\pmod" for each in conditions)
+        for draft in (each for each in drafts[-20:] if not (is_modulus and _moduli(each))):
             # On a row of its own, it is about the whole chain.
             first = next((place for place, link in enumerate(draft.links) if link.row == self._row), None)
             if first is None:
@@ -273,7 +276,7 @@ class _Splitter:
         tokens = list(draft.sides[0])
         for link, side in zip(draft.links, draft.sides[1:], strict=True):
             tokens += [Token(signs.SPELLED.get(link.relation, link.relation), link.span, " "), *side]
-        return tuple(tokens)
+        return (*tokens, *(token for each in _moduli(draft) for token in each))
 
     def _finish(self, draft: _Draft, standing: Standing) -> None:
         if not draft.links and standing.inference.premises and (joined := _in_a_bracket(draft.sides[0])):
@@ -284,6 +287,8 @@ class _Splitter:
             )
             self._result.chains.append(chain)
             return
+        if not draft.links and len(self._drafts) == 1 and not self._waiting_conditions:
+            self._result.chains += filter(None, [_as_divisibility(draft)])
         if not draft.links:
             if draft.sides[0]:
                 self._result.lone = _side(draft.sides[0], draft.sides[0][0].span)
@@ -294,7 +299,9 @@ class _Splitter:
             self._result.asides.append(without_layout(self._tokens[draft.start : draft.end]))
             is_member = [link.relation for link in draft.links] == [r"\in"]
             is_solution = is_member and (standing.inference.premises or _is_range_of_a_formula(draft))
-            if not (is_solution or _is_law_of_sets(draft)):
+            if is_member and _is_in_a_class_of_growth(draft):
+                draft.links[0] = replace(draft.links[0], relation="=")
+            elif not (is_solution or _is_law_of_sets(draft)):
                 return
         places = [draft.links[0].span, *(link.span for link in draft.links)]
         sides, links = _without_dots([_side(*pair) for pair in zip(draft.sides, places, strict=True)], draft.links)
@@ -314,6 +321,12 @@ def _is_range_of_a_formula(draft: _Draft) -> bool:
     is_formula = not {"+", "-", "/", r"\frac"}.isdisjoint(takewhile(lambda each: each != "_", left))
     is_interval = any(each in "([" for each in right[:2]) and right.count(",") == 1
     return is_formula and is_interval and "," not in left and draft.opens_row
+
+
+def _is_in_a_class_of_growth(draft: _Draft) -> bool:
+    r"""`3n + 1 \in O(n)`. In `Q \in O(n)` it is a group."""
+    left, right = ("".join(texts(side)) for side in draft.sides)
+    return bool(_GROWTH.match(right)) and not signs.OPERATORS.isdisjoint(texts(draft.sides[0])) and left.islower()
 
 
 def _is_law_of_sets(draft: _Draft) -> bool:
@@ -363,7 +376,23 @@ def _subject(draft: _Draft) -> tuple[str, ...]:
 
 
 def _conditions(draft: _Draft) -> tuple[Tokens, ...]:
-    return tuple(condition for link in draft.links for condition in link.conditions)
+    return tuple(each for link in draft.links for each in link.conditions if each not in _moduli(draft))
+
+
+def _moduli(draft: _Draft) -> list[Tokens]:
+    r"""The `\pmod{m}` of a lone congruence is part of what it states."""
+    conditions = draft.links[0].conditions if len(draft.links) == 1 else ()
+    return [each for each in conditions if each[0].text == r"\pmod"]
+
+
+def _as_divisibility(draft: _Draft) -> TokenChain | None:
+    r"""`6 \mid n^3 - n`. Between two letters, the bar is a hypothesis or a condition."""
+    tokens = draft.sides[0]
+    spelled = texts(tokens)
+    if spelled.count(r"\mid") != 1 or not "".join(spelled[: (place := spelled.index(r"\mid"))]).isdigit():
+        return None
+    sides = (_side(each, tokens[place].span) for each in (tokens[:place], tokens[place + 1 :]))
+    return TokenChain(tuple(sides), (Link(r"\mid", tokens[place].span),), draft.joined_by)
 
 
 def _drop_full_stop(tokens: list[Token]) -> bool:

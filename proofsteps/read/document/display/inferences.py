@@ -105,7 +105,7 @@ class _Argument:
             self._found[place] = Standing(replace(inference, converse=None))
         if self._conclusion(group).is_disjunction:
             # Each says the same where the others fail. Only the first can be a finding.
-            for own in claims if inference.premises else claims[:1]:
+            for own in claims:
                 others = tuple(self._statements[place].tokens for place in claims if place != own)
                 # Under premises from further back, a root that they rule out would be left without a world.
                 nearest = inference.converse and own != claims[0]

@@ -2,12 +2,13 @@
 
 import re
 
-from proofsteps.language.build import FALSE, TRUE, ZERO, conjunction, integer_range, op
+from proofsteps.language.build import FALSE, TRUE, ZERO, conjunction, integer_range, op, sub
 from proofsteps.language.messages.readings import Alternative, Guessed
+from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.shapes import is_zero
 from proofsteps.language.sorts import INTEGER, TRUTH, Scalar, SetOf, Vector
 from proofsteps.language.source import Span
-from proofsteps.language.terms import Binder, Op, Term, Var
+from proofsteps.language.terms import Binder, Num, Op, Term, Var
 from proofsteps.language.variables import children, free_variables_of, fresh
 from proofsteps.read.formula.notation.binding.ranges import bound_over
 from proofsteps.read.formula.notation.operands.dots import pattern_in, with_signs_at_dots
@@ -57,6 +58,8 @@ def read_row(parser: Parser, pieces: Pieces, around: Span) -> Term:
         pieces = with_signs_at_dots(without_commas(parser.scope, pieces))
     if len(parts := split(pieces, (r"\bmod",))) == 2 and all(parts) and find(pieces, _JOINING) is None:
         return _remainder(parser, parts[0], parts[1], span_over(pieces))
+    if len(parts := split(pieces, (r"\times",))) > 1 and all(_is_of_sets(parser, part) for part in parts):
+        return parser.set(pieces, around)
     if find(pieces, _JOINING) is None:
         return parser.whole(Parser.sum, pieces, around)
     if are_paired(pieces) and find(paired(pieces), _JOINING) is None:
@@ -118,6 +121,8 @@ def read_event(parser: Parser, pieces: Pieces, around: Span) -> Term:
     for kind, signs in _CONNECTIVES:
         if len(parts := _connected(pieces, signs)) > 1:
             return _joined(parser, kind, parts, span)
+    if pieces[-1].text == r"\pmod" and len(parts := split(pieces[:-1], (r"\equiv", "="))) == 2:
+        return _congruence(parser, parts, pieces[-1], span)
     if find(pieces, RELATION_SIGNS) is not None:
         return _relations(parser, pieces, span)
     if pieces[0].text == r"\neg":
@@ -126,6 +131,23 @@ def read_event(parser: Parser, pieces: Pieces, around: Span) -> Term:
         kept, *dropped = (parser.event(part, span) for part in parts)
         return Op("and", (kept, *(Op("not", (part,), part.span) for part in dropped)), span)
     return _named_event(parser, pieces, span)
+
+
+def _congruence(parser: Parser, sides: list[Pieces], modulus: Piece, span: Span) -> Term:
+    with parser.scope.expecting_event(False):
+        left, right, divisor = (parser.term(each, span) for each in (*sides, modulus.argument()))
+    if not all(map(_is_whole, (left, right, divisor))):
+        raise UnknownNotationError("cannot read a congruence of anything but whole numbers", span)
+    return Op("=", (op("mod", sub(left, right), divisor), ZERO), span)
+
+
+def _is_whole(term: Term) -> bool:
+    """A quotient or a power -1 would be an inverse."""
+    if isinstance(term, Op) and term.kind == "pow":
+        return isinstance(term.args[1], Num | Var) and all(map(_is_whole, term.args))
+    if isinstance(term, Op) and term.kind in kinds_with(Is.POLYNOMIAL):
+        return all(map(_is_whole, term.args))
+    return known_sort(term) == INTEGER
 
 
 def _denied(parser: Parser, piece: Piece) -> Piece | None:

@@ -95,6 +95,8 @@ def raised(parser: Parser, base: Term, script: Piece, cursor: Cursor) -> Term:
     if len(signs) == 1 and is_label(script.argument()) and signs != (r"\infty",):
         raise UnknownNotationError(f"cannot read the superscript `{shown(script.argument())}`", script.span)
     exponent = parser.argument(script)
+    if any(isinstance(known_sort(each), SetOf) for each in (base, exponent)):
+        raise UnknownNotationError("cannot read a power of a set, or to one", span)
     if base != Op("e") and not isinstance(base, Num):
         refuse_opaque(exponent, f"whether `{shown(script.argument())}` is a power", script.span)
     is_lone = isinstance(exponent, Var | Num)
