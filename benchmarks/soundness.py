@@ -1,6 +1,6 @@
 """The soundness campaign: the prover alone against the refuter alone, on varied steps.
 
-    python -m benchmarks.soundness [--steps N] [--first N] [--budget N] [FILE...]
+    python -m benchmarks.soundness [--steps N] [--first N] [--budget N] [--rates] [FILE...]
 
 Each step is a random variation of a listed step of the tests, or of a step in the files. Every counterexample is
 replayed by the naive evaluator. The exit status is 1 if a step was both proved and refuted, if the checker refused
@@ -14,8 +14,9 @@ import os
 import signal
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -26,31 +27,32 @@ from proofsteps.read.sympy.load import load_python
 from tests.generate_campaign import (
     FAULTS,
     SHORT_BUDGET,
-    described,
     examined,
     listed_steps,
     parts_of,
-    problem_number,
+    rate_examined,
     restated_steps,
 )
+
+Examine = Callable[[int], tuple[str, str]]
 
 SECONDS_FOR_A_STEP = 3
 SLOW_TO_IMPORT = ("z3", "sympy", "proofsteps.refute.analysis.compilers")
 
 
-def work_through(originals: list, numbers: range, budget: int, pipe: Connection) -> None:
+def work_through(examine: Examine, numbers: range, pipe: Connection) -> None:
     for number in numbers:
         # Nothing handles the signal, so it ends the process even while z3 is running.
         signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS_FOR_A_STEP)
-        pipe.send(examined(originals, number, budget))
+        pipe.send(examine(number))
 
 
-def findings(originals: list, numbers: range, budget: int) -> Iterator[tuple[str, str]]:
+def findings(examine: Examine, numbers: range) -> Iterator[tuple[str, str]]:
     """From a child process, which is replaced whenever a step runs out of time."""
     processes = multiprocessing.get_context("fork")
     while numbers:
         receiving, sending = processes.Pipe(duplex=False)
-        child = processes.Process(target=work_through, args=(originals, numbers, budget, sending), daemon=True)
+        child = processes.Process(target=work_through, args=(examine, numbers, sending), daemon=True)
         child.start()
         sending.close()
         with suppress(EOFError):
@@ -60,7 +62,7 @@ def findings(originals: list, numbers: range, budget: int) -> Iterator[tuple[str
         child.join()
         if numbers:
             finding = "out of time" if child.exitcode == -signal.SIGVTALRM else "crash"
-            yield finding, described(problem_number(originals, numbers[0]))
+            yield finding, "" if finding == "out of time" else f"the process ended with status {child.exitcode}"
             numbers = numbers[1:]
 
 
@@ -77,12 +79,14 @@ def main() -> int:
     parser.add_argument("--steps", type=int, default=2_000)
     parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--budget", type=int, default=SHORT_BUDGET, help="the prover's, for each step")
+    parser.add_argument("--rates", action="store_true", help="vary rates instead: a constant against a path")
     arguments = parser.parse_args()
     originals = [*listed_steps(), *restated_steps(), *(step for path in arguments.files for step in steps_in(path))]
     for module in SLOW_TO_IMPORT:  # once, and not in each child
         import_module(module)
+    examine = rate_examined if arguments.rates else partial(examined, originals, budget=arguments.budget)
     numbers, tally = range(arguments.first, arguments.first + arguments.steps), Counter()
-    for number, (finding, details) in enumerate(findings(originals, numbers, arguments.budget), arguments.first):
+    for number, (finding, details) in enumerate(findings(examine, numbers), arguments.first):
         tally[finding] += 1
         if details:
             print(f"step {number}: {finding}\n{details}\n", flush=True)

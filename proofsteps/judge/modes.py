@@ -31,6 +31,8 @@ def in_its_mode(step: Step, plainly: Judgement, ask: Ask) -> Judgement | None:
         found = restated(mode, ask)
         if mode.only_confirms:
             return found if found and found.verdict in ("proved", "tested") else None
+        if found and mode.is_partial and found.verdict != "refuted":
+            return None
         says_more = plainly.verdict == "tested" or plainly.obstacle in ("ambiguous", "no world")
         return None if found and found.verdict == "unchecked" and says_more else found
     is_rate = isinstance(mode.meaning.claim, Rate)

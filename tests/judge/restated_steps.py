@@ -16,6 +16,14 @@ POSTERIOR = r"p(x \mid m) \propto e^{-(m - x)^2/2} e^{-x^2/2} \propto "
 BLOCKS = SQUARE + r"; let C \in \mathbb{R}^{n \times m}; let y \in \mathbb{R}^m; let D \in \mathbb{R}^{m \times m}"
 SUBSTITUTED = REAL + "; define u = x^2 + 1"
 RESIDUE = r"let a, b, c \in \mathbb{Z}; let m \in \mathbb{N}; assume a \equiv b \pmod{m}"
+SWING = (
+    r"let t \in \mathbb{R}; let y : \mathbb{R} \to \mathbb{R} twice differentiable; assume y(0) = 0; assume y'(0) = 1; "
+    r"assume y''(s) - 3 y'(s) + 2 y(s) = 0 for s \in \mathbb{R}"
+)
+PLANE, HESSIAN = r"let x, y \in \mathbb{R}; define f(x, y) = x^3 + x y^2", r"\nabla^2 f(x, y) = "
+WEIGHTS = r"let n \in \mathbb{N}; let q \in \Delta_n; assume q_k > 0; let w_k > 0"
+EVIDENCE = r"\log \sum_{k=1}^n w_k \ge \sum_{k=1}^n q_k \log %s"
+DENSITY = r"let p : [0, 1] \to (0, \infty); assume \int_0^1 p(u) du = 1"
 SPARSE = VECTORS + r"; let S \subseteq [n]"
 DECAY = (
     r"let t \in \mathbb{R}; let k > 0; let u : \mathbb{R} \to \mathbb{R} differentiable; "
@@ -138,6 +146,12 @@ NEIGHBOURS = [
     (RESIDUE, r"a^2 + c \equiv b^2 + c \pmod m", r"a c \equiv b \pmod m"),
     (RESIDUE, r"c \equiv 1 \pmod 4 \implies c^2 \equiv 1 \pmod 8", r"2c \equiv 2 \pmod 4 \implies c \equiv 1 \pmod 4"),
     (SETS, r"|A \cap B| \ge |A| + |B| - n", r"|A \times B| = |A| + |B|"),
-    ("", r"\{1, 2, 3\} \cap \{2, 3, 4\} = \{2, 3\}", r"\{1, 2\} \cup \{2, 3\} = \{2\}"),
+    ("", r"\{1, 2, 3\} \cap \{2, 3, 4\} = \{2, 3\}", r"\{1, 2\} \cap \{2, 3\} = \{1, 2\}"),
+    (LINE, r"\exists t \in (0, 1): t^3 + t = 1", r"\exists t \in (0, 1): t^3 + t = 3"),
+    (SWING, r"y(t) = e^{2t} - e^t", r"y(t) = e^t - e^{2t}"),
+    (PLANE, HESSIAN + blocks(r"6x & 2y \\ 2y & 2x"), HESSIAN + blocks(r"6x & y \\ y & 2x")),
+    (WEIGHTS, EVIDENCE % r"\frac{w_k}{q_k}", EVIDENCE % r"\frac{q_k}{w_k}"),
+    (DENSITY, r"\int_0^1 p(u)^2 du \ge 1", r"\int_0^1 p(u)^2 du \le 1"),
+    (LINE, r"t^2 + x^2 \ge 2 t x \quad \forall t \in \mathbb{R}", r"\forall t \in \mathbb{R}: t^2 + x^2 \ge 3 t x"),
     (WAVES, r"X_0 + X_2 = 2 x_0", r"X_0 + X_1 = 2 x_0"),
 ]

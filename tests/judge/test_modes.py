@@ -74,7 +74,7 @@ def test_a_likely_bound_is_proved_and_its_neighbour_refuted(directives, true, fa
     [
         (r"With probability at least $1 - 2\delta$,", ["proved", "proved"]),
         (r"With probability at least $1 - \delta$,", ["proved", "refuted"]),
-        (r"With probability at least $1 - \delta$ each,", ["proved", "unchecked"]),
+        (r"With probability at least $1 - \delta$ each,", ["unchecked", "unchecked"]),
         (r"With probability at least $1 - \delta/2$,", ["refuted", "refuted"]),
     ],
 )

@@ -7,6 +7,7 @@ from proofsteps.report.sentences import say
 from tests.judge.restated_steps import (
     BLOCKS,
     COMPLEX,
+    DENSITY,
     DISC,
     HERMITIAN,
     LINE,
@@ -154,8 +155,8 @@ def test_algebra_under_a_supposition_that_no_world_meets_is_proved_without_it():
     ("directives", "true", "unsupported"),
     [
         (
-            r"let a, b \in (0, 1); assume a(1 - b) > 1/4; assume b(1 - a) > 1/4",
-            r"a(1 - b) \cdot b(1 - a) > 1/16",
+            r"let a, b \in (0, 1); assume a(1-b) > 1/4; assume b(1-a) > 1/4",
+            r"a(1-b) \cdot b(1-a) > 1/16",
             "a > 2",
         ),
         (WHOLE + r"; let k \in \mathbb{N}; assume n^2 = 2 m^2; assume n = 2k", "m^2 = 2 k^2", "m^2 = 3 k^2"),
@@ -191,6 +192,32 @@ def test_the_sentence_may_name_the_variable_of_a_proportion():
 
 def test_a_probability_that_is_displayed_is_no_likely_bound():
     assert verdict("", r"1 - 0.9^{10} \approx 0.651", "One of them fails with probability").verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("step", "is_true"),
+    [
+        (r"x \le m \iff \forall t > 0: x < m + t", True),
+        (r"x \le m \iff x < m + t \quad \text{for all } t > 0", True),
+        (r"x < m \iff x < m + t \quad \text{for all } t > 0", False),
+        (r"\forall t > 0: x < m + t \implies x \le m", True),
+        (r"(\forall s \in \mathbb{R}: s^2 + x s + m \ge 0) \iff m \ge 0", False),
+        (r"\forall u \in \mathbb{R} \; \exists y \in \mathbb{R}: y > u", True),
+        (r"\exists s \in \mathbb{R}: s^2 + 1 \le m", False),
+    ],
+)
+def test_a_quantifier_binds_its_name_in_the_one_statement_that_has_it(step, is_true):
+    assert verdict(LINE + "; let t > 0", step).verdict in (("tested", "proved") if is_true else ("refuted",))
+
+
+def test_a_gap_that_may_never_close_shows_no_existence():
+    assert verdict(LINE, r"\exists s \in \mathbb{R}: e^s \le 0").verdict == "unchecked"
+    assert verdict(LINE, r"\exists s \in \mathbb{R}: 1/s = 0").verdict == "unchecked"
+
+
+def test_a_counterexample_gives_the_parameters_of_a_density():
+    values = dict(verdict(DENSITY, r"\int_0^1 p(u)^2 du \le 1").counterexample.values)
+    assert {"p", r"\mathrm{centre}(p)", r"\mathrm{scale}(p)"} == set(values)
 
 
 def test_a_double_integral_is_taken_over_a_defined_set():

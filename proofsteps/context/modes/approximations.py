@@ -15,7 +15,7 @@ from proofsteps.language.operators import OPERATORS, Is, kinds_with
 from proofsteps.language.problem import relevant
 from proofsteps.language.sorts import Scalar
 from proofsteps.language.terms import Op, Term
-from proofsteps.language.variables import rewrite, subterms
+from proofsteps.language.variables import free_variables, rewrite, subterms
 from proofsteps.read.document.tokens import Tokens, texts
 from proofsteps.read.formula.syntax.scope import known_sort
 
@@ -90,7 +90,7 @@ def _numeral(tokens: Tokens) -> _Numeral | None:
 
 def _has_one_value(side: Term, context: Context) -> bool:
     """Of anything else, the sign says what happens in some limit."""
-    needed = relevant(replace(context, hypotheses=()), (side,))
+    needed = relevant(replace(context, hypotheses=()), (side,)) if free_variables(side) else Context()
     is_given = (
         needed.definitions_of(each.var) or (each.randomness and isinstance(each.randomness.law, Op))
         for each in needed.declarations

@@ -28,7 +28,11 @@ _NAMED_EVENT = re.compile(
 _THIS_EVENT = re.compile(r"\b(?:on|under) (?:this|that|the same)(?: \w+)? event\b(?! \$)", re.IGNORECASE)
 _JOINTLY = re.compile(r"\b(?:all|every|each|any|simultaneous\w*|uniform\w*|both)\b|\\forall", re.IGNORECASE)
 _APART = re.compile(r"\b(?:each(?! (?:\w+ )?\$)|respectively|separately|individually|either|fixed)\b", re.IGNORECASE)
-_FOR_ALL = re.compile(r"\bfor (?:all|every|each|any) (?:\w+ )?\$([^$]+)\$", re.IGNORECASE)
+_FOR_ALL = re.compile(
+    r"\bfor (?:all|every|each|any) (?:(?:round|time|step|arm|action|integer|coordinate|index|indice)s? )?\$([^$]+)\$"
+    r"(?!,? (?:such|with(?! (?:a |high )?prob)|for which|where|that|satisfying|in|other|except|large)\b)",
+    re.IGNORECASE,
+)
 
 
 class Chance(NamedTuple):

@@ -11,7 +11,7 @@ from dataclasses import replace
 from proofsteps.context.modes.restating import is_plain, new_name
 from proofsteps.language.build import INFINITY, ONE, ZERO, apply, div, interval, mul, op
 from proofsteps.language.chains import Step
-from proofsteps.language.context import Context, Declaration, Guess, Property
+from proofsteps.language.context import Context, Declaration, Guess, Hypothesis, Property
 from proofsteps.language.messages.readings import Guessed, Restated
 from proofsteps.language.modes import Meaning, Mode, Part
 from proofsteps.language.opaque import is_opaque
@@ -112,7 +112,16 @@ class _Joints:
 
     def meaning(self) -> Meaning:
         restated = op(self._claim.kind, *map(self._restated, self._claim.args))
-        return Meaning((Part(Restated.BY_JOINTS(), restated),), self._context)
+        hypotheses = tuple(map(self._of_total_mass, self._context.hypotheses))
+        return Meaning((Part(Restated.BY_JOINTS(), restated),), replace(self._context, hypotheses=hypotheses))
+
+    def _of_total_mass(self, hypothesis: Hypothesis) -> Hypothesis:
+        """A declared function whose integral is 1 is a density on the same points."""
+        match hypothesis.claim, list(self._ranges.items()):
+            case Op("=", (Binder("integral", var, domain, Op("apply", (Var(), at)) as value), Num(1))), [(name, found)]:
+                if domain == WHOLE_LINE and at == var and found[2] and found[0].sort == REAL:
+                    return replace(hypothesis, claim=op("=", self._sum(name, var, value), 1), name=hypothesis.label)
+        return hypothesis
 
     def _values(self, density: Density, values: Sequence[Term]) -> _Values:
         """In p(x_2 | x_1), the letter does not tell the variable."""

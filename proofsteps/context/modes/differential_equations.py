@@ -1,11 +1,13 @@
-"""A function that is assumed to meet u' = a u + b on all its domain is the general solution of that equation."""
+"""A function that is assumed to meet a linear differential equation everywhere is its general solution."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
+from math import prod
 from typing import NamedTuple
 
 from proofsteps.context.modes.restating import is_plain, mode_of, new_name, written_out
-from proofsteps.language.build import INFINITY, ONE, REALS, ZERO, add, apply, div, interval, mul, neg, op, sub
+from proofsteps.language.build import INFINITY, ONE, REALS, ZERO, add, apply, div, interval, mul, neg, num, op, sub
 from proofsteps.language.chains import Step
 from proofsteps.language.context import Context, Declaration, Definition, Hypothesis
 from proofsteps.language.messages.readings import Restated
@@ -13,7 +15,15 @@ from proofsteps.language.modes import Meaning, Mode, Part
 from proofsteps.language.operators import OPERATORS, Defined, Is
 from proofsteps.language.sorts import INTEGER, REAL, Function
 from proofsteps.language.terms import Binder, Num, Op, Term, Var
-from proofsteps.language.variables import free_variables, free_variables_of, fresh, substitute, subterms
+from proofsteps.language.variables import (
+    children,
+    free_variables,
+    free_variables_of,
+    fresh,
+    rewrite,
+    substitute,
+    subterms,
+)
 from proofsteps.read.formula.syntax.scope import known_sort
 
 _DOMAINS = (REALS, interval(0, INFINITY, high_closed=False))
@@ -25,11 +35,12 @@ class _NotLinearError(Exception):
 
 
 class _Linear(NamedTuple):
-    """The factors of u' and of u, and the rest."""
+    """The factors of u' and of u, the rest, and the factor of u''."""
 
     slope: Term = ZERO
     value: Term = ZERO
     rest: Term = ZERO
+    curvature: Term = ZERO
 
 
 def modes(steps: Sequence[Step]) -> Iterator[tuple[int, Mode | None]]:
@@ -49,7 +60,8 @@ def _equations(claim: Op, context: Context) -> Iterator[tuple[Hypothesis, Var, V
                     except _NotLinearError:
                         continue
                     is_plainly_said = not any(map(context.definitions_of, free_variables_of(found)))
-                    if found.slope == ONE and is_plainly_said and not context.is_random(each.claim):
+                    is_solved = (found.curvature, found.slope) == (ZERO, ONE) or _swing(found, var, context)
+                    if is_solved and is_plainly_said and not context.is_random(each.claim):
                         yield each, function, var, found
 
 
@@ -65,13 +77,64 @@ def _solved(claim: Op, context: Context) -> Meaning:
         return Meaning(None, context)
     equation, function, var, found = first
     start = new_name(f"{function.name}(0)", REAL, context)
-    exponent = _integral(found.value, var)
-    forced = () if found.rest == ZERO else (neg(_integral(mul(op("exp", exponent), found.rest), var)),)
-    solution = Definition(function, mul(op("exp", neg(exponent)), add(start, *forced)), parameters=(var,))
+    speed = new_name(f"{function.name}'(0)", REAL, context)
+    if swing := _swing(found, var, context):
+        context, damping = context.declaring(Declaration(speed, REALS)), div(found.slope, 2)
+        exponent = mul(damping, var)
+        undamped = add(mul(start, swing[0]), mul(add(speed, mul(damping, start)), swing[1]))
+    else:
+        exponent = _integral(found.value, var)
+        forced = () if found.rest == ZERO else (neg(_integral(mul(op("exp", exponent), found.rest), var)),)
+        undamped = add(start, *forced)
+    solution = Definition(function, mul(op("exp", neg(exponent)), undamped), parameters=(var,))
     context = context.declaring(Declaration(start, REALS), replace(context.declared[function], properties=()))
-    others = tuple(each for each in context.hypotheses if each is not equation)
+
+    def by_name(term: Term) -> Term:
+        match term:
+            case Op("derivative", (inner, Num(0))) if swing and _is_itself(inner, function):
+                return speed
+        return start if term == apply(function, ZERO) else term
+
+    stated = (each for each in context.hypotheses if each is not equation)
+    others = tuple(replace(each, claim=rewrite(each.claim, by_name), name=each.label) for each in stated)
     solved = Context(context.declarations, (*context.definitions, solution), others)
     return Meaning((Part(Restated.SOLVED(function=function), claim),), solved)
+
+
+def _swing(linear: _Linear, var: Var, context: Context) -> tuple[Term, Term] | None:
+    """For u'' + a u' + b u = 0: the solutions of v'' = (a²/4 - b) v that start with value 1, and with slope 1."""
+    if linear.curvature != ONE or _number(linear.rest) != 0:
+        return None
+    a, b = _number(linear.slope), _number(linear.value)
+    if a is not None and b is not None:
+        growth, rate = a * a / 4 - b, op("sqrt", num(abs(a * a / 4 - b)))
+    elif a == 0 and var not in free_variables(linear.value) and _is_positive(linear.value, context):
+        growth, rate = Fraction(-1), op("sqrt", linear.value)
+    else:
+        return None
+    even, odd = ("cosh", "sinh") if growth > 0 else ("cos", "sin")
+    return (op(even, mul(rate, var)), div(op(odd, mul(rate, var)), rate)) if growth else (ONE, var)
+
+
+def _number(term: Term) -> Fraction | None:
+    parts = [value for each in children(term) if (value := _number(each)) is not None]
+    match term:
+        case Num(value):
+            return Fraction(value)
+        case Op("add" | "mul" | "neg" as kind, args) if len(parts) == len(args):
+            return Fraction(prod(parts) if kind == "mul" else sum(parts) if kind == "add" else -parts[0])
+    return None
+
+
+def _is_positive(term: Term, context: Context) -> bool:
+    match term:
+        case Num(value):
+            return value > 0
+        case Var() if term in context.declared:
+            return context.declared[term].domain == interval(0, INFINITY, low_closed=False, high_closed=False)
+        case Op("mul" | "div" | "pow", parts):
+            return all(_is_positive(each, context) for each in parts)
+    return False
 
 
 def _integral(body: Term, var: Var) -> Term:
@@ -95,8 +158,15 @@ def _linear(term: Term, function: Var, var: Var) -> _Linear:
             return _Linear(value=ONE)
         case Op("derivative", (inner, point)) if point == var and _is_itself(inner, function):
             return _Linear(slope=ONE)
+        case Op("derivative", (Binder("lambda", own, _, body), point)) if point == var:
+            if _linear(body, function, own) == _Linear(slope=ONE):
+                return _Linear(curvature=ONE)
         case Op("add", parts):
             return _Linear(*(add(*(x for x in each if x != ZERO)) for each in zip(*map(of, parts), strict=True)))
+        case Op("neg", (Op("neg", (part,)),)):
+            return of(part)
+        case Op("neg", (Op("mul", (Op("neg", (first,)), *others)),)):
+            return of(mul(first, *others))
         case Op("neg", (part,)):
             return _scaled(of(part), neg(1))
         case Op("div", (top, bottom)) if {function, var}.isdisjoint(free_variables(bottom)):

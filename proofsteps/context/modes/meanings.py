@@ -12,6 +12,7 @@ from proofsteps.context.modes import (
     congruences,
     densities,
     differential_equations,
+    existence,
     likely,
     matrix_orders,
     observations,
@@ -41,7 +42,7 @@ from proofsteps.read.document.tokens import texts, tokenize
 from proofsteps.read.formula import rates
 
 _BY_TERMS = (densities, blocks, differential_equations, observations)
-_BY_SIGN = (approximations, congruences, matrix_orders, pairs, proportions, sets, solutions)
+_BY_SIGN = (approximations, congruences, existence, matrix_orders, pairs, proportions, sets, solutions)
 
 
 def with_modes(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from proofsteps.context.modes.restating import Row
-from proofsteps.context.readings.corollaries import comparisons_in
+from proofsteps.context.readings.corollaries import comparisons_in, declarations_in
 from proofsteps.language.context import Hypothesis
 from proofsteps.language.messages.readings import Alternative, Excuse, Restated
 from proofsteps.language.modes import Meaning, Mode, Part
@@ -44,7 +44,7 @@ def modes(row: Row) -> Iterator[tuple[int, Mode | None]]:
         (
             Restated.CONCLUSION() if chain.inference.premises else Restated.SPELT_OUT(),
             claim,
-            context.assuming(*map(Hypothesis, supposed)),
+            context.declaring(*declarations_in(supposed)).assuming(*map(Hypothesis, supposed)),
         )
         for claim, supposed in comparisons_in(denied.args[0], ())
     ]

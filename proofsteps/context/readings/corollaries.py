@@ -1,16 +1,18 @@
 """What a step says besides its own relation: the converse of an equivalence, and each later row of its cases."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from proofsteps.language.build import INFINITY, MINUS_INFINITY, TRUE, op
 from proofsteps.language.chains import RELATIONS, Corollary, Variant
-from proofsteps.language.context import Hypothesis
+from proofsteps.language.context import Declaration, Hypothesis
 from proofsteps.language.messages.readings import Alternative
 from proofsteps.language.operators import OPERATORS
-from proofsteps.language.terms import Binder, Op, Term
-from proofsteps.language.variables import rewrite, subterms
+from proofsteps.language.terms import Binder, Op, Term, Var
+from proofsteps.language.variables import free_variables, rewrite, substitute, subterms
 
 _MOST_ROWS = 8
+_ANY = 70  # the tag of a quantified variable that has been set free
 
 
 def converse(conclusion: Term | None, premise: Term | None, dropped: tuple[Term, ...]) -> Iterator[Corollary]:
@@ -20,7 +22,14 @@ def converse(conclusion: Term | None, premise: Term | None, dropped: tuple[Term,
         return
     for claim, supposed in comparisons_in(premise, (conclusion,)):
         assuming = tuple(map(Hypothesis, supposed))
-        yield Corollary(Variant(Alternative.CONVERSE(premise=premise), claim, assuming=assuming, without=dropped))
+        note = Alternative.CONVERSE(premise=premise)
+        yield Corollary(Variant(note, claim, declarations_in(supposed), assuming, without=dropped))
+
+
+def declarations_in(supposed: tuple[Term, ...]) -> tuple[Declaration, ...]:
+    """Of the variables that `comparisons_in` has taken from their quantifiers."""
+    members = (each.args for each in supposed if isinstance(each, Op) and each.kind == "in")
+    return tuple(Declaration(var, domain) for var, domain in members if isinstance(var, Var) and var.tag == _ANY)
 
 
 def comparisons_in(statement: Term, supposed: tuple[Term, ...]) -> Iterator[tuple[Op | None, tuple[Term, ...]]]:
@@ -35,6 +44,13 @@ def comparisons_in(statement: Term, supposed: tuple[Term, ...]) -> Iterator[tupl
             yield from comparisons_in(
                 op("or" if kind == "and" else "and", *(op("not", each) for each in parts)), supposed
             )
+        case Binder("forall", var, domain, body) | Op("not", (Binder("exists", var, domain, body),)):
+            anyone = replace(var, tag=_ANY)
+            if any(anyone in free_variables(each) for each in (statement, *supposed)):
+                yield None, supposed
+            else:
+                said = substitute(body if isinstance(statement, Binder) else op("not", body), {var: anyone})
+                yield from comparisons_in(said, (*supposed, op("in", anyone, domain)))
         case Op("not", (Op("not", (part,)),)):
             yield from comparisons_in(part, supposed)
         case Op("not", (Op(kind, parts),)) if opposite := OPERATORS[kind].negation:

@@ -150,6 +150,7 @@ class Alternative(Kind):
     # Of other signs.
     FORM_ALONE = auto()
     SMALLER_EVENT = auto()
+    ATTAINED = auto()
     WHOLE_LINE = auto()
     OTHER_CONSTANT = auto()
     IN_RANGE = auto()
@@ -197,6 +198,7 @@ class Restated(Kind):
     CONVERSE = auto()
     OBSERVED = auto()
     ON_EVENT = auto()
+    LEAST_GAP = auto()
     EITHER_SIGN = auto()
     SPELT_OUT = auto()
     SOLVED = auto()

@@ -107,13 +107,20 @@ CENTRED_TAILS = {
     for r in _TAILS
 }
 _BEYOND = {">=": ">", ">": ">="}  # a variable that is constant is never above its mean, but always at it
+_OF_LOGARITHM = {"p > 0": "otherwise the logarithm in the last hypothesis is undefined"}
 LEVEL_OF_TAIL = {
-    r: HOEFFDING.states(f"P(X {r} t) <= p", _PROXY, "p > 0", f"t {_BEYOND[r]} E(X)", "(t - E(X))**2 >= 2*v*log(1/p)")
+    r: HOEFFDING.states(
+        f"P(X {r} t) <= p",
+        *(_PROXY, "p > 0", f"t {_BEYOND[r]} E(X)", "(t - E(X))**2 >= 2*v*log(1/p)"),
+        unrefuted=_OF_LOGARITHM,
+    )
     for r in _TAILS
 }
 LEVEL_OF_TAILS = {
     r: HOEFFDING.states(
-        f"P(abs(X) {r} t) <= p", _PROXY, "p > 0", f"t {_BEYOND[r]} 0", "E(X) == 0", "t**2 >= 2*v*log(2/p)"
+        f"P(abs(X) {r} t) <= p",
+        *(_PROXY, "p > 0", f"t {_BEYOND[r]} 0", "E(X) == 0", "t**2 >= 2*v*log(2/p)"),
+        unrefuted=_OF_LOGARITHM,
     )
     for r in _TAILS
 }

@@ -15,6 +15,7 @@ from proofsteps.lemmas.entry import Instance
 from proofsteps.lemmas.filling import listed
 from proofsteps.lemmas.subjects import sums
 from proofsteps.prove.algebra.factors import factored
+from proofsteps.prove.algebra.keys import key
 from proofsteps.prove.algebra.polynomials import Poly, monomial_term, raised
 from proofsteps.prove.conditions.properties import is_concave, is_convex
 from proofsteps.prove.conditions.sets import is_finite_sum
@@ -101,6 +102,19 @@ def _log_sum(scene: Scene) -> Iterator[Instance]:
             case Op("mul", (*weight, Op("log", (Op("div", (a, b)),)))) if is_number(over.body):
                 if inner.equal(mul(*weight), a) and inner.shows(op("and", op(">=", a, 0), op(">", b, 0))):
                     yield sums.LOG_SUM.at(I=over.domain, a=family(over, a), b=family(over, b)).guarded
+
+
+@picks(sums.JENSEN, "log")
+def _evidence_bound(scene: Scene) -> Iterator[Instance]:
+    """The logarithm of a sum, against a weighted sum of logarithms."""
+    totals = (atom.args[0] for atom in scene.normal("log"))
+    for total in [each for each in totals if isinstance(each, Binder) and each.kind == "sum"][:1]:
+        inner, over = opened(total, scene.scope)
+        others = (each for atom in scene.normal("sum") if isinstance(each := atom.term, Binder))
+        bodies = [instance(each, over.var) for each in others if key(each.domain) == key(over.domain)]
+        parts = (inner.normal(body).collected(lambda atom: atom.kind == "log") for body in bodies)
+        for weight in dict.fromkeys(weight.term for each in parts for logarithm, weight in each.items() if logarithm):
+            yield sums.LOG_SUM.at(I=over.domain, a=family(over, weight), b=family(over)).guarded
 
 
 @picks(sums.JENSEN, "product")

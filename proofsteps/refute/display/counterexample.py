@@ -24,6 +24,7 @@ from proofsteps.refute.evaluate.regions import FiniteSet
 from proofsteps.refute.evaluate.values import Value
 from proofsteps.refute.evaluate.world import MOST_WORK, World, compiled, slot
 from proofsteps.refute.numbers.reals import ZERO, Number, OutOfReachError
+from proofsteps.refute.worlds.densities import PARAMETER_TAG
 from proofsteps.refute.worlds.factory import NO_VALUE
 from proofsteps.refute.worlds.randomness import are_coupled, entries_read
 from proofsteps.refute.worlds.survey import chooses
@@ -49,6 +50,8 @@ def counterexample_of(trial: Trial, context: Context, subject: Term | None = Non
         sheet.add_name(declaration)
         idle += () if declaration.var in needed else tuple((sheet.labels() - before).elements())
     idle = tuple(label for label in idle if sheet.labels()[label] == 1)  # two names may be spelt alike
+    for parameter in (each for each in trial.world.context.declarations if each.var.tag == PARAMETER_TAG):
+        sheet.add_name(parameter)
     sheet.add_laws()
     if trial.outcome:
         sheet.add_outcome(trial)

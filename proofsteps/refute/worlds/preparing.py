@@ -21,6 +21,7 @@ from proofsteps.language.variables import (
     subterms,
 )
 from proofsteps.refute.evaluate.families import index_variables
+from proofsteps.refute.worlds.densities import with_density
 from proofsteps.refute.worlds.domains import Bound, everything_of
 from proofsteps.refute.worlds.survey import needs
 
@@ -49,7 +50,7 @@ def prepared(context: Context) -> tuple[Context, frozenset[Var]]:
         elif declaration := _as_domain(claim, context):
             context = context.declaring(declaration)
             settled.add(declaration.var)
-        elif slackened := _with_slack(claim, context):
+        elif slackened := _with_slack(claim, context) or with_density(claim, context):
             context = slackened
             settled.add(context.definitions[-1].var)
         else:

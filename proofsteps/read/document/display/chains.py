@@ -19,6 +19,7 @@ from proofsteps.read.document.display.pieces import Piece, mended_brackets, rows
 from proofsteps.read.document.model import Directive, Link, Side, TokenChain
 from proofsteps.read.document.tokens import Token, Tokens, refusal_in, span_of, texts
 
+_FOR_ALL = ("for all", "for every", "for each", "for any")
 _GROWTH = re.compile(r"(?:O|o|\\Theta|\\Omega|\\mathcal\{O\})(?:\\left)?\(")
 _NO_STEP_AT_AN_END = signs.commands("in notin leftarrow gets mapsto")
 
@@ -81,6 +82,7 @@ class _Splitter:
         self._current: _Draft | None = None
         self._by_column: dict[int, _Draft] = {}
         self._waiting_conditions: list[Tokens] = []
+        self._universal: set[Tokens] = set()  # the conditions that stand after "for all"
         self._waiting_join = ""
         self._elided = False
         self._row = 0
@@ -108,7 +110,7 @@ class _Splitter:
                 each.joined_by,
                 each.opens_row,
                 each.may_be_condition,
-                _conditions(each),
+                tuple(tokens for tokens in _conditions(each) if not self._binds_within_one(tokens)),
                 _subject(each),
             )
             for each in self._drafts
@@ -145,7 +147,10 @@ class _Splitter:
         in_row: list[_Draft] = []
         for clause in row.clauses:
             if clause.role != "statement":
-                self._annotate(row, clause, in_row or ([] if statements or not self._current else [self._current]))
+                start = clause.pieces[0].start if clause.pieces else len(self._tokens)
+                before = in_row or ([] if statements or not self._current else [self._current])
+                is_ahead = words.arrow(self._waiting_join) and statements and statements[-1].pieces[0].start > start
+                self._annotate(row, clause, [] if is_ahead and clause.role != "remark" else before)
                 continue
             self._waiting_join = row.said(clause) or self._waiting_join
             if clause.pieces:
@@ -247,6 +252,8 @@ class _Splitter:
             [*map(plain, words.formulas(lead)), tuple(body)] if clause.role == "condition" else [(*lead, *body)]
         )
         conditions = [condition for condition in conditions if condition]
+        if row.said(clause).lower() in _FOR_ALL:
+            self._universal.update(conditions)
         if not drafts:
             self._waiting_conditions += conditions
         is_modulus = any(each[0].text == r"\pmod" for each in conditions)
@@ -271,9 +278,20 @@ class _Splitter:
                 labelled = replace(link, labels=(*link.labels, said))
                 draft.links[-1] = labelled if is_label else with_remark(link, note.tokens, is_text=True)
 
+    def _binds_within_one(self, condition: Tokens) -> bool:
+        r"""The t of `a \le b \iff a < b + t \quad \forall t > 0` is bound in its own statement, and not in both."""
+        is_range = condition in self._universal and not signs.RELATIONS.isdisjoint(texts(condition[1:2]))
+        if not is_range or not any(words.arrow(each.joined_by) for each in self._drafts):
+            return False
+        return sum(_mentions(each, condition[0]) for each in self._drafts) == 1
+
     def _as_statement(self, draft: _Draft) -> Tokens:
         """Its sides and signs, without the remarks between its rows."""
-        tokens = list(draft.sides[0])
+        tokens = []
+        for each in filter(self._binds_within_one, _conditions(draft)):
+            if _mentions(draft, each[0]):
+                tokens += [each[0].respelled(r"\forall"), *each, each[-1].respelled(":")]
+        tokens += draft.sides[0]
         for link, side in zip(draft.links, draft.sides[1:], strict=True):
             tokens += [Token(signs.SPELLED.get(link.relation, link.relation), link.span, " "), *side]
         return (*tokens, *(token for each in _moduli(draft) for token in each))
@@ -377,6 +395,10 @@ def _subject(draft: _Draft) -> tuple[str, ...]:
 
 def _conditions(draft: _Draft) -> tuple[Tokens, ...]:
     return tuple(each for link in draft.links for each in link.conditions if each not in _moduli(draft))
+
+
+def _mentions(draft: _Draft, letter: Token) -> bool:
+    return any(letter.text in texts(side) for side in draft.sides)
 
 
 def _moduli(draft: _Draft) -> list[Tokens]:

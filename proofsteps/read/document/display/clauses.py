@@ -182,12 +182,18 @@ class Row:
                 role = ("condition" if is_relation else "remark") if leading else "statement"
                 if follows_chain and self._is_bracketed(clause.pieces) and self._bracket_role(clause) == "remark":
                     role = "remark" if self.inside_brackets(clause.pieces)[0].text in TEXTS else role
+            elif clause.after == "colon" and place > 1 and self._awaits_a_statement(self.clauses[place - 2]):
+                role = "statement"
             elif self._is_bracketed(clause.pieces):
                 role = self._bracket_role(clause)
             elif role == "statement" or (role == "condition" and clause.wide):
                 role = self._role_of_tail(clause)
             clause.role = role
             stated = stated or (role == "statement" and bool(clause.pieces))
+
+    def _awaits_a_statement(self, clause: Clause) -> bool:
+        r"""As the arrow does in `A \iff \forall t > 0: B`."""
+        return not clause.pieces and bool(words.arrow(self.said(clause)))
 
     def _join_alternatives(self) -> None:
         """Conditions hold together, so "A or B" has to be one."""

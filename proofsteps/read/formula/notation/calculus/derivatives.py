@@ -1,5 +1,7 @@
 """Derivatives, gradients and Hessians in the notations of Leibniz and with nabla."""
 
+from itertools import product
+
 from proofsteps.language import sorts
 from proofsteps.language.build import REALS, op
 from proofsteps.language.messages.readings import Alternative, Guessed
@@ -8,7 +10,7 @@ from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.sorts import INTEGER, REAL, Function, Scalar, Vector
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Binder, Num, Op, Term, Var, located
-from proofsteps.language.variables import children, free_variables, free_variables_of, rewrite, subterms
+from proofsteps.language.variables import children, free_variables, free_variables_of, fresh, rewrite, subterms
 from proofsteps.read.formula.notation.binding.entries import with_entry
 from proofsteps.read.formula.notation.binding.sets import whole_set
 from proofsteps.read.formula.notation.calculus.integrals import between_ends, is_evaluated_bracket, is_variance
@@ -25,6 +27,7 @@ from proofsteps.read.formula.syntax.survey import names_in
 
 _SIGNS = (*DIFFERENTIALS, r"\partial")
 _HIGHEST_ORDER = 6
+_COORDINATES = Var("x"), Var("y"), Var("z")
 _PARAMETERS = ("w", r"\theta", r"\beta")
 
 
@@ -231,6 +234,8 @@ def read_nabla(parser: Parser, cursor: Cursor) -> Term:
             and (found := _in_argument(value, below, kind, cursor.since(start)))
         ):
             return found
+        if below is None and kind != "subdifferential" and _is_of_coordinates(parser, value):
+            return _in_coordinates(parser, value, kind, cursor.since(start))
         if below is None and (first := _first_argument(parser, value, sign)):
             return _partial(value, 0, first.name, kind, cursor.since(start))
         if below is None:
@@ -292,6 +297,32 @@ def _in_argument(value: Op, below: Pieces | None, kind: str, span: Span) -> Term
     if len(arguments) == 1:
         return Op("gradient" if kind == "subdifferential" else kind, value.args, span)
     return _partial(value, places[0], name, kind, span)
+
+
+def _is_of_coordinates(parser: Parser, value: Term) -> bool:
+    """Whether it is a value of a function that is defined of x and y, or of x, y and z."""
+    match value:
+        case Op("apply", (Var() as function, *_)) if not is_draft(value):
+            named = [each.parameters for each in parser.scope.context.definitions_of(function)]
+            return named in ([_COORDINATES[:2]], [_COORDINATES])
+    return False
+
+
+def _in_coordinates(parser: Parser, value: Term, kind: str, span: Span) -> Term:
+    function, *point = children(value)
+
+    def slope(at: list[Term], places: tuple[int, ...]) -> Term:
+        if not places:
+            return op("apply", function, *at)
+        var = fresh(_COORDINATES[places[0]], free_variables_of(at))
+        moved = [var if place == places[0] else each for place, each in enumerate(at)]
+        return op("derivative", Binder("lambda", var, REALS, slope(moved, places[1:])), at[places[0]])
+
+    size, order = len(point), 1 + (kind == "hessian")
+    shape = size, size ** (order - 1)
+    is_row = kind == "gradient" and parser.scope.choose("layout", span, Alternative.ROW_DERIVATIVE())
+    entries = (slope(point, places) for places in product(range(size), repeat=order))
+    return located(op("matrix", *shape[:: -1 if is_row else 1], *entries), span)
 
 
 def _first_argument(parser: Parser, value: Term, sign: Piece) -> Var | None:
