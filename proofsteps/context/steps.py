@@ -30,8 +30,8 @@ from proofsteps.read.formula.syntax.habits import Habits
 from proofsteps.read.formula.syntax.scope import known_sort
 
 _NO_CLAIMS = {"s.t.": Missing.CONSTRAINT(), "or": Missing.ALTERNATIVE()}
-# An inverse, an adjoint or a transpose; a differential; a word.
-_NOTATION = re.compile(r"(?:\^\{-1\}|\^\{\\dagger\}|\^[+*]|')$|^(?:d|D|\\mathrm\{d\})$|\{[A-Za-z]{3,}\}")
+# An inverse, an adjoint or a transpose; a differential; a normal density; a word.
+_NOTATION = re.compile(r"(?:\^\{-1\}|\^\{\\dagger\}|\^[+*]|')$|^(?:d|D|\\mathrm\{d\}|\\mathcal\{N\})$|\{[A-Za-z]{3,}\}")
 
 
 def read_chain(chain: TokenChain, setting: Setting, habits: Habits, beside: Sequence[Tokens] = ()) -> Readings:

@@ -9,7 +9,7 @@ from proofsteps.judge.instances import DoesNotApplyError
 from proofsteps.judge.lemmas import Applied, applied
 from proofsteps.judge.opaque import decisive_part
 from proofsteps.judge.rates import judge_rate
-from proofsteps.judge.suppositions import more_general
+from proofsteps.judge.suppositions import is_met_at_its_root, more_general
 from proofsteps.judge.tasks import Lemma, Statement, Task
 from proofsteps.judge.wording import conflict, proved, refuted, tested
 from proofsteps.language.build import FALSE, INFINITY, op
@@ -74,6 +74,9 @@ def _without_suppositions(task: Task, found: Judgement, seed: int) -> Judgement 
     is_vacuous = found.reason.kind in (Reason.NO_WORLD, Reason.CONTRADICTORY)
     if not is_vacuous or not task.statement.context.hypotheses or task.lemmas:
         return None
+    if is_met_at_its_root(task.statement):
+        attempt = _by_proof(task)
+        return attempt if attempt.proof else None
     others = (_verdict(replace(task, statement=each), seed, lambda _: None) for each in more_general(task.statement))
     return next((each for each in others if each.verdict == "proved"), None)
 

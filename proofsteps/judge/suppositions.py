@@ -7,10 +7,14 @@ from proofsteps.judge.form import is_well_formed
 from proofsteps.judge.tasks import Statement
 from proofsteps.language.build import INFINITY, REALS, interval, op
 from proofsteps.language.context import Context, Declaration
+from proofsteps.language.derived import spelt_out
 from proofsteps.language.operators import Is, kinds_with
+from proofsteps.language.problem import pose
 from proofsteps.language.sorts import INTEGER, REAL
 from proofsteps.language.terms import Op, Term, Var
-from proofsteps.language.variables import children, free_variables, rewrite, substitute, subterms
+from proofsteps.language.variables import children, free_variables, free_variables_of, rewrite, substitute, subterms
+from proofsteps.language.verdicts import Proof
+from proofsteps.prove.search.driver import prove_statement
 
 _MOST_HYPOTHESES = 4
 _ARITHMETIC = kinds_with(Is.RATIONAL | Is.COMPARISON) | {"pow", "sqrt", "abs"}
@@ -30,6 +34,19 @@ def more_general(statement: Statement) -> Iterator[Statement]:
         for each in (_with_parts_named(statement), _over_the_reals(statement)):
             if each != statement and is_well_formed(each.claim, each.context):
                 yield each
+
+
+def is_met_at_its_root(statement: Statement) -> bool:
+    """Whether the step gives its one name a value, at which the hypotheses are proved. Enclosures show no equation."""
+    name, value, context = statement.left, statement.right, statement.context
+    if statement.relation != "=" or free_variables(value) or context.definitions or not isinstance(name, Var):
+        return False
+    if not (declaration := context.declared.get(name)) or not declaration.domain or declaration.randomness:
+        return False
+    claims = (op("in", name, declaration.domain), *(each.claim for each in context.hypotheses))
+    there = [spelt_out(substitute(each, {name: value})) for each in claims]
+    nowhere = pose(value, "=", value, Context())
+    return not free_variables_of(there) and all(isinstance(prove_statement(each, nowhere), Proof) for each in there)
 
 
 def _with_parts_named(statement: Statement) -> Statement:

@@ -153,5 +153,9 @@ NEIGHBOURS = [
     (WEIGHTS, EVIDENCE % r"\frac{w_k}{q_k}", EVIDENCE % r"\frac{q_k}{w_k}"),
     (DENSITY, r"\int_0^1 p(u)^2 du \ge 1", r"\int_0^1 p(u)^2 du \le 1"),
     (LINE, r"t^2 + x^2 \ge 2 t x \quad \forall t \in \mathbb{R}", r"\forall t \in \mathbb{R}: t^2 + x^2 \ge 3 t x"),
+    (LINE, r"\log_2 x + \log_2(x - 2) = 3 \implies x = 4", r"\ln(x^2) = 0 \implies x = 1"),
+    (LINE, r"\operatorname{Re}(\frac{1}{1 + i x}) = \frac{1}{1 + x^2}", r"\operatorname{Im} (e^{i x}) = \cos x"),
+    (SQUARE, r"M^\top A + A M \preceq M^\top M + A^2", r"M^\top A + A M \preceq M^\top M"),
+    ("", r"1.414 \approx \sqrt{2}", r"1.914 \approx \sqrt{2}"),
     (WAVES, r"X_0 + X_2 = 2 x_0", r"X_0 + X_1 = 2 x_0"),
 ]

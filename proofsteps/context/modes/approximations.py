@@ -65,6 +65,10 @@ class _Numeral:
 
 
 def modes(row: Row) -> Iterator[tuple[int, Mode | None]]:
+    first, second, *others = row.chain.sides
+    is_lone = not others and row.chain.links[0].relation in _SIGNS
+    if is_lone and "." in texts(first.tokens) and _numeral(first.tokens) and not _numeral(second.tokens):
+        row = replace(row, chain=replace(row.chain, sides=(second, first)))
     pairs = zip(row.chain.links, row.chain.sides[1:], strict=True)
     numerals = [_numeral(side.tokens) if link.relation in _SIGNS else None for link, side in pairs]
     for place, plain in row.equations(_SIGNS) if any(numerals) else ():

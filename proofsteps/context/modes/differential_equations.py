@@ -158,8 +158,8 @@ def _linear(term: Term, function: Var, var: Var) -> _Linear:
             return _Linear(value=ONE)
         case Op("derivative", (inner, point)) if point == var and _is_itself(inner, function):
             return _Linear(slope=ONE)
-        case Op("derivative", (Binder("lambda", own, _, body), point)) if point == var:
-            if _linear(body, function, own) == _Linear(slope=ONE):
+        case Op("derivative", (Binder("lambda", bound, _, body), point)) if point == var:
+            if _linear(body, function, bound) == _Linear(slope=ONE):
                 return _Linear(curvature=ONE)
         case Op("add", parts):
             return _Linear(*(add(*(x for x in each if x != ZERO)) for each in zip(*map(of, parts), strict=True)))

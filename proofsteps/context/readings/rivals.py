@@ -159,11 +159,11 @@ def on_other_branches(claim: Op) -> Iterator[Variant]:
 
 
 def may_be_imaginary(var: Var, claim: Term) -> bool:
-    """For an undeclared name. A counter has the sort of one, and an engineer's j is never far from an angle or a 1."""
+    """For an undeclared name. A counter has the sort of one, and an engineer's j stays near an angle, a 1 or ω."""
     if var.sort != REAL or var.name not in ("i", r"\imath", r"\mathrm{i}", "j", r"\jmath"):
         return False
     turns = (part for part in subterms(claim) if _is(part, "pow", "exp", "sin", "sqrt"))
-    return var in free_variables(claim) and (var.name != "j" or any(turns))
+    return var in free_variables(claim) and (var.name != "j" or any(turns) or Var(r"\omega") in free_variables(claim))
 
 
 def takes_modulus(var: Var, claim: Op) -> bool:

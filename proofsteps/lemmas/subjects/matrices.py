@@ -59,6 +59,8 @@ EIGENVALUES.states(f"{_GRAM} == norm(G)**2", on=f"{_GRAM}; norm(G)")
 EIGENVALUES.states(
     f"{_LOW} <= entry(A, k, k) <= {_HIGH}", "symmetric(A)", "k in range(1, d)", on=f"{_LOW}; entry(A, k, k)"
 )
+EIGENVALUES.states(f"eigenvalue_max(A*A) == {_HIGH}**2", "preceq(0, A)", on=f"eigenvalue_max(A*A); {_HIGH}")
+EIGENVALUES.states(f"det(A) <= {_HIGH}**d", "preceq(0, A)", on=f"{_HIGH}; det(A)")
 _TURNED = "transpose(B)*A*B"
 for _end in ("eigenvalue_min", "eigenvalue_max"):
     EIGENVALUES.states(
@@ -148,6 +150,7 @@ TRACE_BOUND = SUBJECT.lemma(
     tight="where one factor is a multiple of the other's transpose",
 )
 TRACE_BY_LENGTHS = TRACE_BOUND.states("-frobenius(U)*frobenius(V) <= trace(U*V) <= frobenius(U)*frobenius(V)")
+SQUARE_OF_TRACE = TRACE_BOUND.states("trace(A)**2 <= d*frobenius(A)**2")
 TRACE_BY_TRACES = TRACE_BOUND.states("trace(A*B) <= trace(A) * trace(B)", "preceq(0, A)", "preceq(0, B)")
 
 RANK_ONE = SUBJECT.lemma(
@@ -179,6 +182,7 @@ DETERMINANT_BOUND = SUBJECT.lemma(
 DETERMINANT_GROWS = DETERMINANT_BOUND.states("det(A) <= det(B)", "preceq(0, A)", "preceq(A, B)")
 DETERMINANT_BOUND.states("det(A) + det(B) <= det(A + B)", "preceq(0, A)", "preceq(0, B)", on="det(A + B); det(A)")
 DETERMINANT_BOUND.states("d**2 <= trace(A)*trace(inverse(A))", "prec(0, A)", on="trace(inverse(A)); trace(A)")
+DETERMINANT_BOUND.states("1 + trace(A) <= det(B + A)", "B == identity(d)", "preceq(0, A)", on="det(B + A); trace(A)")
 DETERMINANT_BY_TRACE = DETERMINANT_BOUND.states("det(A) <= (trace(A)/d)**d", "preceq(0, A)")
 LOG_DETERMINANT = DETERMINANT_BOUND.states(
     "log(det(A)) <= d*log(trace(A)/d) and log(det(A)) <= trace(A) - d", "prec(0, A)"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, permutations
 
-from proofsteps.language.build import INTEGERS, ONE, ZERO, add, conjunction, div, mul, num, op, power
+from proofsteps.language.build import INTEGERS, ONE, ZERO, add, conjunction, div, mul, num, op, power, sub
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.terms import Num, Op, Term
 from proofsteps.language.variables import children
@@ -18,6 +18,7 @@ from proofsteps.prove.engine.syntax import is_number, kind_of, kinds_in
 from proofsteps.prove.reducing.logarithms import as_one_logarithm
 
 _MOST_COMPARED = 5
+_MOST_FACTORS = 6
 MOST_POWERS = 4
 
 
@@ -72,13 +73,36 @@ def _exp_increases(scene: Scene) -> Iterator[Instance]:
 def _levels(scene: Scene) -> list[Term]:
     """The logarithms that a case assumption or the goal compares with something else: exp x ≤ a if x ≤ log a."""
     claims = (scene.sources[0], *(fact.claim for fact in scene.scope.assumed))
-    sides = (side for claim in claims if kind_of(claim) in kinds_with(Is.ORDER) for side in children(claim))
+    sides = (side for claim in claims if kind_of(claim) in kinds_with(Is.COMPARISON) for side in children(claim))
     return [side for side in dict.fromkeys(sides) if kind_of(side) == "log"][:2]
 
 
 @picks(elementary.INCREASING, "log")
 def _log_increases(scene: Scene) -> Iterator[Instance]:
     return (elementary.LOG_KEEPS_ORDER.at(x=x, y=y).guarded for x, y in combinations((ONE, *_log_arguments(scene)), 2))
+
+
+@picks(elementary.INCREASING, "log")
+def _without_logarithms(scene: Scene) -> Iterator[Instance]:
+    """A hypothesis on a sum of logarithms of formulas compares two products."""
+    scope = scene.scope
+    for claim in (each.claim for each in scope.facts if not each.variables and "log" in kinds_in(each.claim)):
+        if kind_of(claim) not in kinds_with(Is.COMPARISON) or not all(map(is_number, children(claim))):
+            continue
+        gap = scope.normal(sub(*children(claim)))
+        bases = {atom.term for monomial, _ in gap for atom, times in monomial if atom.kind == "log" and times < 0}
+        sides: tuple[list[Term], list[Term]] = [], []
+        for monomial, weight in scope.normal(mul(gap.term, *bases)) if len(bases) < 2 else ():
+            match monomial:
+                case () if not bases:
+                    sides[weight < 0].append(op("exp", abs(weight)))
+                case ((atom, 1),) if atom.kind == "log" and weight.denominator == 1 and abs(weight) <= _MOST_FACTORS:
+                    sides[weight < 0].append(power(atom.args[0], abs(weight)))
+                case _:
+                    break
+        else:
+            if any(sides):
+                yield elementary.LOG_KEEPS_ORDER.at(x=mul(*sides[0]), y=mul(*sides[1])).guarded
 
 
 @picks(elementary.BERNOULLI, "pow")

@@ -8,7 +8,7 @@ from proofsteps.language.terms import Op, Term
 from proofsteps.language.variables import children, subterms
 from proofsteps.lemmas.entry import Instance
 from proofsteps.lemmas.filling import listed
-from proofsteps.lemmas.subjects import matrices
+from proofsteps.lemmas.subjects import matrices, norms
 from proofsteps.prove.algebra.arrays import word_term
 from proofsteps.prove.engine.goals import Scene
 from proofsteps.prove.engine.registry import picks
@@ -77,6 +77,15 @@ def _semidefinite_forms(scene: Scene) -> Iterator[Instance]:
             yield matrices.FORM_CAUCHY_SCHWARZ.at(A=matrix, u=u, v=v)
 
 
+@picks(norms.YOUNG, "transpose", "inner")
+def _halves_of_a_form(scene: Scene) -> Iterator[Instance]:
+    """uᵀMNv is the inner product of Mᵀu and Nv."""
+    forms = (form for form in _bilinear_forms(scene) if kind_of(form[1]) == "mul" and len(children(form[1])) == 2)
+    for u, matrix, v in islice(forms, 2 * _MOST_MATRICES):
+        first, second = children(matrix)
+        yield norms.INNER_BY_SUM.at(u=mul(op("transpose", first), u), v=mul(second, v))
+
+
 @picks(matrices.DEFINITE, "inverse")
 def _schur_complement(scene: Scene) -> Iterator[Instance]:
     """The square is completed in u, where uᵀAu stands beside uᵀMv."""
@@ -127,6 +136,7 @@ def _trace_of_product(scene: Scene) -> Iterator[Instance]:
         word = word_of(atom.term, scene.scope)
         if len(word) == 2 and all(map(is_square, word)):
             yield matrices.TRACE_BY_TRACES.at(A=word_term(word[:1]), B=word_term(word[1:]))
+            yield matrices.SQUARE_OF_TRACE.at(A=word_term(word[1:]))
         for turn in (word[k:] + word[:k] for k in range(len(word))):
             for first, rest in ((word_term(turn[:stop]), word_term(turn[stop:])) for stop in range(1, len(word))):
                 sizes = mul(op("frobenius", first), op("frobenius", rest))

@@ -44,7 +44,7 @@ class Approach:
     def ceiling(self, small: Term, large: Term) -> Term | None:
         """A bound on the upper limit of |small| / large, where `large` is positive in the end."""
         large = self.equivalent(large)
-        if not self.tends_to(div(large, op("abs", large)), ONE):
+        if not (self.tends_to(div(large, op("abs", large)), ONE) or self.scope.shows(op(">", large, 0), hard=True)):
             return None
         with suppress(NoSeriesError):
             if (by_series := self._by_series(unsigned(small), large)) is not None:

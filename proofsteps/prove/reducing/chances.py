@@ -76,6 +76,7 @@ def _inverted(goal: Goal) -> Iterator[Way]:
     if not (proxy := variance_proxy(value, scope)):
         return
     v, mean, beyond = scope.simplified(proxy), expected(value), ">=" if relation == ">" else ">"
+    gap: Term
     if value is size:
         form, gap, odds, needs = probability.LEVEL_OF_TAIL, sub(t, mean), div(1, p), [op(beyond, t, mean)]
     else:

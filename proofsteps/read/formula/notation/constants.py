@@ -144,7 +144,7 @@ def read_normal_density(parser: Parser, cursor: Cursor) -> Term | None:
     sign, bracket = cursor.peek(), cursor.peek(1)
     parts, signs = split_keeping(bracket.inside, ("|", r"\mid", ";", ","))
     is_density = bracket.is_bracket("(") and len(parts) == 3 and all(parts) and signs[0].text != ","
-    if not is_density or parser.scope.knows(sign.text) or not is_variance(parts[2]):
+    if not is_density or parser.scope.knows(sign.text) or not (is_variance(parts[2]) or spelt(parts[2][1:]) == "^{2}"):
         return None
     if any(map(is_bold, names_in(bracket.inside))):
         return None

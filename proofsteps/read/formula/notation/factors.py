@@ -20,7 +20,7 @@ from proofsteps.read.formula.notation.calculus.integrals import (
 from proofsteps.read.formula.notation.calculus.multiple_integrals import COUNTS, read_multiple_integral
 from proofsteps.read.formula.notation.chance import information, probability, variances
 from proofsteps.read.formula.notation.operands.brackets import read_bracket
-from proofsteps.read.formula.notation.operands.complex_numbers import read_complex
+from proofsteps.read.formula.notation.operands.complex_numbers import PARTS, read_complex
 from proofsteps.read.formula.notation.operands.dots import filled
 from proofsteps.read.formula.notation.operands.functions import (
     FUNCTION_SIGNS,
@@ -150,7 +150,7 @@ def _atom(parser: Parser, cursor: Cursor) -> Term:
     if cursor.done:
         cursor.take()
     _join_operator_word(parser, cursor)
-    if parser.scope.context.complex_names and (term := read_complex(parser, cursor)):
+    if (parser.scope.context.complex_names or cursor.peek().text in PARTS) and (term := read_complex(parser, cursor)):
         return term
     piece = cursor.peek()
     if piece.kind == "bracket":

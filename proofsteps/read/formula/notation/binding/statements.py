@@ -121,8 +121,11 @@ def read_event(parser: Parser, pieces: Pieces, around: Span) -> Term:
     for kind, signs in _CONNECTIVES:
         if len(parts := _connected(pieces, signs)) > 1:
             return _joined(parser, kind, parts, span)
+    if len(pieces) > 2 and pieces[0].kind == "number" and pieces[1].text in (r"\mid", r"\nmid"):
+        divides = _congruence(parser, [pieces[2:], [pieces[0]._replace(text="0")]], pieces[:1], span)
+        return divides if pieces[1].text == r"\mid" else Op("not", (divides,), span)
     if pieces[-1].text == r"\pmod" and len(parts := split(pieces[:-1], (r"\equiv", "="))) == 2:
-        return _congruence(parser, parts, pieces[-1], span)
+        return _congruence(parser, parts, pieces[-1].argument(), span)
     if find(pieces, RELATION_SIGNS) is not None:
         return _relations(parser, pieces, span)
     if pieces[0].text == r"\neg":
@@ -133,9 +136,9 @@ def read_event(parser: Parser, pieces: Pieces, around: Span) -> Term:
     return _named_event(parser, pieces, span)
 
 
-def _congruence(parser: Parser, sides: list[Pieces], modulus: Piece, span: Span) -> Term:
+def _congruence(parser: Parser, sides: list[Pieces], modulus: Pieces, span: Span) -> Term:
     with parser.scope.expecting_event(False):
-        left, right, divisor = (parser.term(each, span) for each in (*sides, modulus.argument()))
+        left, right, divisor = (parser.term(each, span) for each in (*sides, modulus))
     if not all(map(_is_whole, (left, right, divisor))):
         raise UnknownNotationError("cannot read a congruence of anything but whole numbers", span)
     return Op("=", (op("mod", sub(left, right), divisor), ZERO), span)

@@ -7,9 +7,16 @@ from proofsteps.read.formula.notation.operands.functions import function_argumen
 from proofsteps.read.formula.syntax.grammar import Parser
 from proofsteps.read.formula.syntax.pieces import Cursor, Pieces, spelt, walk
 
-_PARTS = {r"\Re": "real_part", r"\mathrm{Re}": "real_part", r"\Im": "imaginary_part", r"\mathrm{Im}": "imaginary_part"}
+PARTS = {r"\Re": "real_part", r"\mathrm{Re}": "real_part", r"\Im": "imaginary_part", r"\mathrm{Im}": "imaginary_part"}
 _ADJOINTS = ("*", "H", r"\mathrm{H}", r"\mathsf{H}", r"\dagger")
 _BARRED = re.compile(r"\\bar\{(.+)\}")
+
+
+def _has_only_the_unit(parser: Parser, pieces: Pieces) -> bool:
+    """Whether i is the one undeclared name, and no index."""
+    parts = list(walk(pieces))
+    unknown = {each.text for each in parts if each.kind == "name" and not parser.scope.lookup(each.text)}
+    return unknown - {"e", r"\pi"} == {"i"} and all(each.text != "_" for each in parts)
 
 
 def read_complex(parser: Parser, cursor: Cursor) -> Term | None:
@@ -18,9 +25,12 @@ def read_complex(parser: Parser, cursor: Cursor) -> Term | None:
     def has_complex(pieces: Pieces) -> bool:
         return any(_BARRED.sub(r"\1", each.text) in names for each in walk(pieces))
 
-    if piece.text in _PARTS and not parser.scope.knows(piece.text) and has_complex(cursor.rest[1:2]):
+    is_part = piece.text in PARTS and not parser.scope.knows(piece.text)
+    if is_part and (_has_only_the_unit(parser, cursor.rest[1:2]) or has_complex(cursor.rest[1:2])):
         argument = function_argument(parser, cursor, cursor.take())
-        return Op(_PARTS[piece.text], (argument,), cursor.since(start))
+        return Op(PARTS[piece.text], (argument,), cursor.since(start))
+    if not names:
+        return None
     if piece.text == r"\bar" and has_complex(piece.argument()):
         return Op("conjugate", (parser.argument(cursor.take()),), piece.span)
     if not has_complex([piece]) or piece.kind == "sign":
