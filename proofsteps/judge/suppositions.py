@@ -10,14 +10,14 @@ from proofsteps.language.context import Context, Declaration
 from proofsteps.language.derived import spelt_out
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.problem import pose
-from proofsteps.language.sorts import INTEGER, REAL
-from proofsteps.language.terms import Op, Term, Var
+from proofsteps.language.sorts import INTEGER, REAL, Scalar
+from proofsteps.language.terms import Num, Op, Term, Var
 from proofsteps.language.variables import children, free_variables, free_variables_of, rewrite, substitute, subterms
 from proofsteps.language.verdicts import Proof
 from proofsteps.prove.search.driver import prove_statement
 
 _MOST_HYPOTHESES = 4
-_ARITHMETIC = kinds_with(Is.RATIONAL | Is.COMPARISON) | {"pow", "sqrt", "abs"}
+_ARITHMETIC = kinds_with(Is.RATIONAL | Is.COMPARISON | Is.SQUARE_ROOT)
 
 
 def more_general(statement: Statement) -> Iterator[Statement]:
@@ -29,11 +29,20 @@ def more_general(statement: Statement) -> Iterator[Statement]:
     for left_out in supposed if len(supposed) > 1 else ():
         yield replace(statement, context=replace(context, hypotheses=tuple(h for h in supposed if h is not left_out)))
     parts = (part for each in (statement.claim, *(each.claim for each in supposed)) for part in subterms(each))
-    is_arithmetic = all(each.kind in _ARITHMETIC if isinstance(each, Op) else not children(each) for each in parts)
-    if is_arithmetic and not context.definitions and not context.random_variables(statement.claim):
+    are_numbers = all(isinstance(each.var.sort, Scalar) and not each.randomness for each in context.declarations)
+    if are_numbers and not context.definitions and all(map(_is_arithmetic, parts)):
         for each in (_with_parts_named(statement), _over_the_reals(statement)):
             if each != statement and is_well_formed(each.claim, each.context):
                 yield each
+
+
+def _is_arithmetic(term: Term) -> bool:
+    match term:
+        case Op("pow", (_, exponent)):
+            return isinstance(exponent, Num)
+        case Op(kind):
+            return kind in _ARITHMETIC
+    return not children(term)
 
 
 def is_met_at_its_root(statement: Statement) -> bool:
