@@ -37,7 +37,7 @@ def main() -> None:
         if times:
             print(
                 f"{'proved' if is_proved else 'left open'}: {len(times)} steps, "
-                f"median {1000 * statistics.median(times):.0f} ms, slowest {max(times):.2f} s, total {sum(times):.1f} s"
+                f"median {1000 * statistics.median(times):.1f} ms, slowest {max(times):.2f} s, total {sum(times):.1f} s"
             )
 
 

@@ -7,16 +7,20 @@ from proofsteps.language.terms import Binder, Num, Op, Term, Var
 Operand = Term | int | Fraction
 
 
+_TERMS = (Op, Var, Num, Binder)
+_SMALL = {value: Num(Fraction(value)) for value in range(-16, 17)}
+
+
 def num(value: int | Fraction) -> Num:
-    return Num(Fraction(value))
+    return (value.denominator == 1 and _SMALL.get(value.numerator)) or Num(Fraction(value))
 
 
 def term_of(value: Operand) -> Term:
-    return value if isinstance(value, (Op, Var, Num, Binder)) else num(value)
+    return value if isinstance(value, _TERMS) else num(value)
 
 
 def op(kind: str, *args: Operand) -> Op:
-    return Op(kind, tuple(map(term_of, args)))
+    return Op(kind, tuple([each if isinstance(each, _TERMS) else num(each) for each in args]))
 
 
 ZERO = num(0)

@@ -45,6 +45,7 @@ class Atom(str):
     kind: str
     period: int
     value: Poly | None
+    alone: Poly | None = None
 
     def __new__(cls, term: Term, period: int = 0, value: Poly | None = None) -> Atom:
         atom = super().__new__(cls, key(term))
@@ -84,15 +85,20 @@ class Poly:
         self.constant = (terms.get(()) if len(terms) == 1 else None) if terms else _NOTHING
         self.factors: tuple[Fraction, Monomial] | None = None
         self._hash: int | None = None
+        self._atoms: tuple[Atom, ...] | None = None
         self._negative: Poly | None = None
 
     @staticmethod
     def number(value: Exponent) -> Poly:
-        return Poly({(): Fraction(value)} if value else {})
+        return _ONE if value == 1 else Poly({(): Fraction(value) if isinstance(value, int) else value} if value else {})
 
     @staticmethod
     def of(atom: Atom, exponent: Exponent = 1) -> Poly:
-        return Poly.product(((atom, 1),) if exponent == 1 else monomial_of([(atom, exponent)]), _UNIT)
+        if exponent != 1:
+            return Poly.product(monomial_of([(atom, exponent)]), _UNIT)
+        if atom.alone is None:
+            atom.alone = Poly.product(((atom, 1),), _UNIT)
+        return atom.alone
 
     @staticmethod
     def product(monomial: Monomial, coefficient: Exponent = 1) -> Poly:
@@ -135,7 +141,7 @@ class Poly:
         return bool(self.terms)
 
     def __iter__(self) -> Iterator[tuple[Monomial, Fraction]]:
-        return iter(sorted(self.terms.items()))
+        return iter(sorted(self.terms.items()) if len(self.terms) > 1 else self.terms.items())
 
     def __add__(self, other: Poly | Exponent) -> Poly:
         return Poly.total((self, other if isinstance(other, Poly) else Poly.number(other)))
@@ -149,6 +155,8 @@ class Poly:
         return self + -other
 
     def __mul__(self, other: Poly | Exponent) -> Poly:
+        if self is _ONE and isinstance(other, Poly):
+            return other
         if not isinstance(other, Poly):
             if other == 1:
                 return self
@@ -195,9 +203,11 @@ class Poly:
                 return atom
         return None
 
-    @cached_property
+    @property
     def atoms(self) -> tuple[Atom, ...]:
-        return tuple(sorted({atom for monomial in self.terms for atom, _ in monomial}))
+        if self._atoms is None:
+            self._atoms = tuple(sorted({atom for monomial in self.terms for atom, _ in monomial}))
+        return self._atoms
 
     def mentions(self, var: Var) -> bool:
         return any(atom.mentions(var) for atom in self.atoms)
@@ -236,6 +246,9 @@ class Poly:
         ordered = sorted(self.terms.items(), key=lambda item: (item[1] < 0, not item[0], item[0]))
         parts = [(monomial_term(monomial, abs(each)), each < 0) for monomial, each in ordered]
         return add(*(neg(part) if is_negative else part for part, is_negative in parts))
+
+
+_ONE = Poly({(): _UNIT})
 
 
 def monomial_term(monomial: Monomial, coefficient: Fraction = Fraction(1)) -> Term:

@@ -127,10 +127,9 @@ class _Case:
         for _ in range(2):
             for atom in [each for each in self.atoms if each not in self.bounded]:
                 self.bounded.add(atom)
-                for use in REGISTRY.bounds:
-                    if not use.kinds or atom.kind in use.kinds:
-                        for fact in bounds_of(atom, use, self.scope):
-                            self.add(fact)
+                for use in REGISTRY.bounds_of(atom.kind):
+                    for fact in bounds_of(atom, use, self.scope):
+                        self.add(fact)
 
     def add_theorems(self, only: frozenset[str] | None) -> bool:
         """Whether the rules had anything new to say."""

@@ -19,9 +19,9 @@ _DOUBTFUL = _UNBOUNDED | kinds_with(Is.ACCUMULATION) | {"cardinality"}
 
 def is_finite(term: Term, scope: Scope) -> bool:
     context = scope.context
-    behind = variables_behind(term, context)
+    behind = variables_behind(term, context) if context.definitions else ()
     bodies = [each.body for each in context.definitions if each.var in behind]
-    if not any(kinds_in(each) & _DOUBTFUL for each in (term, *bodies)):
+    if all(_DOUBTFUL.isdisjoint(kinds_in(each)) for each in (term, *bodies)):
         return True
     kind = kind_of(term)
     for use in REGISTRY.finite:

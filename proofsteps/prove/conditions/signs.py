@@ -143,15 +143,20 @@ def sign_of(monomial: Monomial, scope: Scope, *, strict: bool) -> int:
 def _by_terms(poly: Poly, relation: str, scope: Scope) -> bool:
     """Each term has the right sign; or the one atom has a bound that is enough, which spares reading other facts."""
     if len(poly.atoms) == 1 and set(poly.terms) <= {(), ((poly.atoms[0], 1),)}:
-        denial = _denial(poly, relation)
         for known, notes in _stream(poly.atoms[0], scope):
-            if isinstance(known, Constraint) and known.poly.atoms == poly.atoms and contradiction([known, denial]):
+            if isinstance(known, Constraint) and known.poly.atoms == poly.atoms and _gives(known, poly, relation):
                 scope.work.trail += notes
                 return True
         return False
     if not all(sign_of(monomial, scope, strict=False) * each > 0 for monomial, each in poly):
         return False
     return relation == ">=" or any(sign_of(monomial, scope, strict=True) for monomial, _ in poly)
+
+
+@lru_cache(maxsize=1 << 12)
+def _gives(known: Constraint, poly: Poly, relation: str) -> bool:
+    """Most side conditions are as plain as n ≥ 1 gives n > 0, and come up in step after step."""
+    return bool(contradiction([known, _denial(poly, relation)]))
 
 
 def _denial(poly: Poly, relation: str) -> Constraint:
@@ -242,10 +247,9 @@ def about(atom: Atom, scope: Scope) -> list[Known]:
 
 def _stream(atom: Atom, scope: Scope) -> Iterator[Known]:
     """The cheapest first, so that a caller that is soon content pays little."""
-    for use in REGISTRY.bounds:
-        if not use.kinds or atom.kind in use.kinds:
-            for fact in bounds_of(atom, use, scope):
-                yield from _certain(fact, scope)
+    for use in REGISTRY.bounds_of(atom.kind):
+        for fact in bounds_of(atom, use, scope):
+            yield from _certain(fact, scope)
     mentioned = free_variables(atom.term)
     for fact in _facts_about(atom.term, scope, [var for var in scope.variables if var in mentioned]):
         for known, notes in _certain(fact, scope):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from proofsteps.language.build import TRUE, conjunction, op
 from proofsteps.language.shapes import sort_of
@@ -45,8 +45,11 @@ class Fact:
     def statement(self) -> Term:
         return implies(self.guard, self.claim)
 
-    def parts(self) -> Iterator[Fact]:
+    def parts(self) -> tuple[Fact, ...]:
         """Equivalent facts, none of which is a conjunction, an implication or a `forall`."""
+        return _parts(self)
+
+    def split(self) -> Iterator[Fact]:
         match self.claim:
             case Op("true"):
                 return
@@ -69,11 +72,17 @@ class Fact:
                 yield self
                 return
         for fact in smaller:
-            yield from fact.parts()
+            yield from fact.split()
 
     def about(self, claim: Term, condition: Term = TRUE, *variables: Var) -> Fact:
         guard = conjunction(*(each for each in (self.guard, condition) if each != TRUE))
         return Fact(claim, self.notes, self.variables + variables, guard)
+
+
+@lru_cache(maxsize=1 << 12)
+def _parts(fact: Fact) -> tuple[Fact, ...]:
+    """The steps of a chain share their declarations and hypotheses."""
+    return tuple(fact.split())
 
 
 def _extremes(member: Term, domain: Term) -> list[Term]:

@@ -82,6 +82,7 @@ class Registry:
         self.rewrites: list[Use[Rewrite]] = []
         self.rewrites_by_kind: dict[str, tuple[Use[Rewrite], ...]] = {}
         self.bounds: list[Use[Bounds]] = []
+        self.bounds_by_kind: dict[str, tuple[Use[Bounds], ...]] = {}
         self.facts: list[Use[Any]] = []
         self.pickers: list[Use[Picker]] = []
         self.tactics: list[Use[Any]] = []
@@ -97,6 +98,11 @@ class Registry:
             )
         return found
 
+    def bounds_of(self, kind: str) -> tuple[Use[Bounds], ...]:
+        if (found := self.bounds_by_kind.get(kind)) is None:
+            found = self.bounds_by_kind[kind] = tuple(each for each in self.bounds if kind in each.kinds)
+        return found
+
     def add(self, uses: list[Use[Any]], rule: Rule, run: Any, kinds: tuple[str, ...], **how: Any) -> None:
         if unknown := [kind for kind in kinds if kind not in OPERATORS and kind not in BINDERS]:
             raise ValueError(f"the rule {rule.name} asks for {unknown[0]}, which is no operator or binder")
@@ -104,6 +110,7 @@ class Registry:
         # The order of imports must not matter. In one rule the checked functions go first, then the source's order.
         uses.sort(key=lambda use: (use.order, use.rule.name, not use.is_checked))
         self.rewrites_by_kind.clear()
+        self.bounds_by_kind.clear()
 
     def has_code(self, name: str) -> bool:
         """Whether trusted code goes by this name."""

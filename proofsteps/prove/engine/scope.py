@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Protocol, TypeVar
+from typing import Protocol, TypeVar, cast
 
 from proofsteps.language.applications import Assuming, Over, Place, Rewriting, Surely
 from proofsteps.language.build import interval, op, sub
@@ -97,6 +97,7 @@ class Scope:
     equations: tuple[Equation, ...] = ()
     place: Place = ()
     _memory: Memory = field(default_factory=dict, init=False)
+    _bodies: dict[Binder, Term] = field(default_factory=dict, init=False)
     _mentioned: dict[Fact, frozenset[Var]] = field(default_factory=dict, init=False)
     _instances: dict[tuple[Fact, tuple[Term, ...]], Fact | None] = field(default_factory=dict, init=False)
 
@@ -112,7 +113,10 @@ class Scope:
 
     def normal(self, term: Term) -> Poly:
         """Of a number."""
-        home = self.home(term)
+        home = self.home(term) if self.bound else self
+        if known := home._memory.get(term):  # as `remembered` would, without its calls
+            self.work.trail += known[1]
+            return cast("Poly", known[0])
         return self.work.remembered(home._memory, term, lambda: self.procedures.normal(term, home))
 
     def array(self, term: Term) -> Array:
@@ -148,7 +152,7 @@ class Scope:
 
     def shows(self, claim: Term, *, hard: bool = False) -> bool:
         """By signs and linear arithmetic; if `hard`, by the solver too."""
-        if self.remembered(("shows", claim), lambda: self.procedures.shows(claim, self)):
+        if self.work.remembered(self._memory, ("shows", claim), lambda: self.procedures.shows(claim, self)):
             return True
         return hard and self.remembered(("solved", claim), lambda: self.procedures.solves(claim, self))
 
@@ -293,7 +297,9 @@ class Scope:
             between = interval(*children(binder.domain)[:2], low_closed=False, high_closed=False)
             domain = between if self.shows(in_order(binder.domain)) else None
         inner = self.over(binder.var, domain)
-        return inner, instance(binder, inner.variable)
+        if (body := inner._bodies.get(binder)) is None:
+            body = inner._bodies[binder] = instance(binder, inner.variable)
+        return inner, body
 
     def assuming(self, *claims: Term) -> Scope:
         def compute() -> Scope:

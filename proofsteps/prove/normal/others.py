@@ -19,7 +19,7 @@ from proofsteps.prove.engine.unfolding import called
 
 
 def simplified(term: Term, scope: Scope) -> Term:
-    if term in (INFINITY, MINUS_INFINITY):
+    if kind_of(term) in ("infinity", "neg") and term in (INFINITY, MINUS_INFINITY):
         return term
     sort = sort_of(term)
     if isinstance(sort, Scalar):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 
 from proofsteps.language.build import ONE, ZERO, add, mul, neg, num, op, power
 from proofsteps.language.shapes import sort_of
@@ -12,6 +13,7 @@ from proofsteps.language.verdicts import Proof
 from proofsteps.prove.engine.syntax import kind_of, negated, two_sides
 
 
+@lru_cache(maxsize=1 << 10)
 def legible(term: Term) -> Term:
     """An equal term, without the marks that normal forms and substitution leave."""
     return rewrite(term, _tidied)
