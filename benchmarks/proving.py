@@ -3,6 +3,7 @@
 python -m benchmarks.proving [FILE.tex ...]
 """
 
+import gc
 import statistics
 import sys
 import time
@@ -28,6 +29,7 @@ def main() -> None:
     steps = problems(sys.argv[1:])
     # The first use of the solver loads it, and the rules.
     prove(problem(r"let x, y \in \mathbb{R}", r"2xy \le x^2 + y^2"))
+    gc.set_threshold(50_000, 20, 100)  # as in a worker
     seconds: dict[bool, list[float]] = {True: [], False: []}
     for step in steps:
         start = time.process_time()

@@ -171,5 +171,5 @@ def reductions(use: Use[Any], goal: Goal) -> Iterator[tuple[Sequence[Term], Call
         scope.work.faults += [] if is_right else [use.rule.name]
         return is_right
 
-    for way in use.run(own):
+    for way in use.run(own) if goal.relation in ("=", "<=", "<") else ():
         yield way.needs if isinstance(way, Way) else way, partial(close, way, tuple(scope.work.trail[mark:]))

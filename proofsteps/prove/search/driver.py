@@ -21,7 +21,7 @@ from proofsteps.prove.search.premises import outermost, with_explicit_indices
 from proofsteps.prove.search.presenting import legible, presented
 from proofsteps.prove.search.reasons import rules_for
 from proofsteps.prove.search.strategy import Search, node
-from proofsteps.prove.search.telling import with_its_bounds
+from proofsteps.prove.search.telling import bounds_in
 
 BUDGET = 24_000
 _GLANCE = 800
@@ -84,7 +84,8 @@ def _searched(
         if proof := _with_and_without_definitions(claim, scope, search, bool(lemmas)):
             labels = (note.label for note in notes if note.label)
             if kind_of(claim) != "=":
-                proof = with_its_bounds(proof, (*problem.context.hypotheses, *lemmas))
+                bounds = bounds_in(proof, (*problem.context.hypotheses, *lemmas))
+                proof = replace(proof, premises=(*proof.premises, *bounds))
             return presented(replace(proof, uses=tuple(dict.fromkeys((*proof.uses, *labels)))), cited=preferred)
     except GIVING_UP:
         pass

@@ -113,15 +113,14 @@ def _completed(goal: Goal) -> Term | None:
     return power(op("norm", sub(*sides) if ZERO not in sides else max(sides, key=size)), 2)
 
 
-def with_its_bounds(proof: Proof, stated: Iterable[Hypothesis]) -> Proof:
-    """With a leaf for each hypothesis that the proof needs and that is a bound worth naming, the largest first."""
+def bounds_in(proof: Proof, stated: Iterable[Hypothesis]) -> list[Proof]:
+    """A leaf for each hypothesis that the proof needs and that is a bound worth naming, the largest first."""
     needed = proof.facts
     bounds = sorted((each for each in stated if each.label in needed and _is_a_bound(each.claim)), key=_smallness)
-    leaves = (
+    return [
         Proof(HYPOTHESIS.name, Argued.HYPOTHESIS(), each.claim, uses=(each.label,), weight=HYPOTHESIS.weight)
         for each in bounds
-    )
-    return replace(proof, premises=(*proof.premises, *leaves))
+    ]
 
 
 def _smallness(hypothesis: Hypothesis) -> int:

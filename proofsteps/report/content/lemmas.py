@@ -7,7 +7,9 @@ from proofsteps.lemmas.filling import by_name
 from proofsteps.lemmas.library import ENTRIES, LAWS, LEMMAS, SUBJECTS, mentions
 from proofsteps.lemmas.notation import QUALITIES
 from proofsteps.lemmas.specimen import specimen
+from proofsteps.prove.search.loading import registry
 from proofsteps.prove.search.presenting import legible
+from proofsteps.prove.search.reasons import rules_for
 from proofsteps.report.content.wording import sentence
 
 # In print an index set is {1, …, n}, and these go without saying.
@@ -47,6 +49,15 @@ def catalogue() -> str:
         f"{subject.title}\n" + "".join(f"  {each.name:{width}}  {each.title}\n" for each in subject.lemmas)
         for subject in SUBJECTS
     )
+
+
+def rules_text(words: str) -> list[str]:
+    """Of the rules that go by these words and are procedures, which have a sentence and no forms."""
+    rules = (registry().rules[name] for name in sorted(rules_for(words) - ENTRIES.keys()))
+    return [
+        f"{sentence(rule.sentence)}  [{rule.name}]\n" + f"  Cited as: {', '.join(rule.cited)}\n" * bool(rule.cited)
+        for rule in rules
+    ]
 
 
 def looked_up(words: str) -> list[Lemma]:

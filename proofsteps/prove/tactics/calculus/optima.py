@@ -54,8 +54,8 @@ def _candidates(best: Binder, x: Var, body: Term, inner: Scope, scope: Scope) ->
     if kinds_in(body) & {"apply", *_SIGNS}:
         return
     for place in flat_or_kinked(body, x, inner):
-        place = scope.simplified(place)
-        yield place, substitute(body, {x: place})
+        if not scope.is_random(place := scope.simplified(place)):
+            yield place, substitute(body, {x: place})
     if x.sort == REAL:
         low, high = children(best.domain)[:2] or (MINUS_INFINITY, INFINITY)
         for end, side in ((low, 1), (high, -1)):
