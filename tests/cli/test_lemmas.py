@@ -22,6 +22,12 @@ def test_a_lemma_is_printed_with_its_hypotheses(capsys):
     assert "t Pr(X ≥ t) ≤ E[X], if X ≥ 0" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize("words", ["geometric series", "[series-geometric]"])
+def test_a_rule_is_found_where_no_lemma_is(words, capsys):
+    assert run(["lemmas", words]) == 0
+    assert "for a ratio below 1 in size.  [series-geometric]" in capsys.readouterr().out
+
+
 @pytest.mark.parametrize("words", ["Fermat", "12", "[tangent]", ""])
 def test_words_that_name_nothing_are_an_error(words, capsys):
     assert run(["lemmas", words]) == 2

@@ -42,6 +42,7 @@ class Argued(Kind):
     INDUCTION = auto()
     COMPLETED = auto()
     DROPPED = auto()
+    ONE_CHANGE = auto()
     IMPLIED_EVENT = auto()
     WITH_CONSTANT = auto()
     IN_THE_END = auto()

@@ -15,17 +15,19 @@ from proofsteps.prove.algebra.factors import factored
 from proofsteps.prove.algebra.polynomials import Atom, Monomial, Poly
 from proofsteps.prove.engine.core import ARITHMETIC, HYPOTHESIS
 from proofsteps.prove.engine.goals import Goal
+from proofsteps.prove.engine.scope import Scope
 from proofsteps.prove.engine.syntax import (
     combination,
     is_number,
     kind_of,
-    name_and_indices,
     open_subterms,
     replaced,
     size,
 )
 from proofsteps.prove.engine.work import GIVING_UP
 from proofsteps.prove.reducing.structure import SQUARES
+from proofsteps.prove.tactics.optima import AT_A_POINT, LEAST_BOUND
+from proofsteps.prove.tactics.probability.expectation import MONOTONE
 
 _MOST_TERMS = 16
 _ALLOWANCE = 200
@@ -37,13 +39,24 @@ def with_its_idea(proof: Proof, goal: Goal) -> Proof:
         return proof
     try:
         with goal.scope.work.apart(_ALLOWANCE):
-            idea = goal.scope.work.recorded(lambda: _of_events(proof, goal) or _of_numbers(proof, goal))[0]
+            idea = goal.scope.work.recorded(
+                lambda: _exchange(proof) or _of_events(proof, goal) or _of_numbers(proof, goal)
+            )[0]
     except GIVING_UP:
         return proof
     if idea is None:
         return proof
     others = (replace(each, weight=min(each.weight, Weight.MINOR)) for each in proof.premises)
     return replace(proof, premises=(idea, *others))
+
+
+def _exchange(proof: Proof) -> Proof | None:
+    """A point is chosen before the draw on one side, and serves for an optimum after the draw on the other."""
+    means = (each for each in proof.premises if proof.rule == LEAST_BOUND.name and each.rule == MONOTONE.name)
+    inside = {part.rule for mean in means for part in mean.walk()}
+    if AT_A_POINT.name not in inside or LEAST_BOUND.name in inside:
+        return None
+    return Proof(probability.EXCHANGE.name, probability.EXCHANGE.statement, weight=Weight.IDEA)
 
 
 def _of_events(proof: Proof, goal: Goal) -> Proof | None:
@@ -69,7 +82,20 @@ def _of_numbers(proof: Proof, goal: Goal) -> Proof | None:
             return Proof("dropped-term", Argued.DROPPED(), op(">=", dropped, 0), weight=Weight.MINOR)
     if (is_plain or norms.CAUCHY_SCHWARZ.name in proof.rules) and (square := _completed(goal)):
         return Proof(SQUARES.name, Argued.COMPLETED(), op(">=", square, 0), weight=Weight.IDEA)
+    if is_plain and (change := _one_change(goal.left, goal.right, goal.scope)):
+        return Proof("one-change", Argued.ONE_CHANGE(), change, weight=Weight.MINOR)
     return None
+
+
+def _one_change(left: Term, right: Term, scope: Scope, *, is_inside: bool = False) -> Term | None:
+    """How the only parts in which two terms differ compare, if they stand in a function or below a bar."""
+    if isinstance(left, Op) and isinstance(right, Op) and left.kind == right.kind and len(left.args) == len(right.args):
+        match [pair for pair in zip(left.args, right.args, strict=True) if pair[0] != pair[1]]:
+            case [(own, other)] if is_number(own) and is_number(other) and left.kind not in kinds_with(Is.INDEXING):
+                is_linear = left.kind in ("add", "neg", "mul") or (left.kind == "div" and own == left.args[0])
+                return _one_change(own, other, scope, is_inside=is_inside or not is_linear)
+    orders = (op("<=", left, right), op("<=", right, left)) if is_inside else ()
+    return next(filter(scope.shows, orders), None)
 
 
 def _dropped(goal: Goal) -> Term | None:
@@ -128,7 +154,7 @@ def _smallness(hypothesis: Hypothesis) -> int:
 
 
 def _is_a_bound(claim: Term) -> bool:
-    """That a name lies beyond some number, as in T ≥ 2, mostly meets a side condition."""
+    """That a name lies beyond some number, as in T ≥ 2, or that an entry has a sign, mostly meets a side condition."""
     match claim:
         case Binder("forall", _, _, body) | Op("or", (Op("not"), body)):
             return _is_a_bound(body)
@@ -136,5 +162,6 @@ def _is_a_bound(claim: Term) -> bool:
             return any(map(_is_a_bound, parts))
         case Op(kind, sides) if kind in kinds_with(Is.ORDER):
             moving = list(filter(free_variables, sides))
-            return len(moving) > 1 or any(not name_and_indices(each) and kind_of(each) != "entry" for each in moving)
+            plain = ("", "at", "entry") if ZERO in sides else ("",)
+            return len(moving) > 1 or any(kind_of(each) not in plain for each in moving)
     return False

@@ -1,5 +1,6 @@
 """Why a step holds, as a lecturer would say it: the one or two facts that do the work."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -81,9 +82,11 @@ def _weights(proof: Proof) -> dict[str, int]:
         if part.weight not in idle or (part.is_cited and part.weight != Weight.ROUTINE):
             weights[part.rule] = max(weights.get(part.rule, 0), part.weight + part.is_cited)
     if weights.keys() >= {"bound-everywhere", "value-at-a-point"}:
-        # Together they only compare two optima point by point.
+        # A pair of them only compares two optima point by point.
+        counts = Counter(part.rule for part in _own_parts(proof))
         weights["bound-everywhere"] = Weight.SIGN
-        del weights["value-at-a-point"]
+        if counts["value-at-a-point"] <= counts["bound-everywhere"]:
+            del weights["value-at-a-point"]
     return weights
 
 

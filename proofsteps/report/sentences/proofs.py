@@ -31,6 +31,7 @@ ARGUMENTS: Sentences = {
     Argued.INSTANCE: "By {lemma}, whose conditions hold here.",
     Argued.COMPLETED: "Complete the square, as for Young's inequality 2ab ≤ a² + b².",
     Argued.DROPPED: "The sides differ by one term, which is not negative.",
+    Argued.ONE_CHANGE: "Monotonicity: only one part changes, and the whole moves with it.",
     Argued.IMPLIED_EVENT: "An event that implies another is at most as likely.",
     Argued.CASES: "Either {condition} or not, and each case is shown.",
     Argued.SUMMED: "A line that holds in each round is summed over the rounds.",

@@ -36,6 +36,12 @@ CAUCHY_SCHWARZ = r"\sum_{t=1}^T \langle g_t, x_t - u \rangle \le \sum_{t=1}^T \|
         (VECTORS, r"\langle g_1, u - x_1 \rangle - c \|u - x_1\|^2 \le \frac{\|g_1\|^2}{4c}", "squares"),
         (DRAWS, r"\Pr(|X| > s) \le \Pr(X > s) + \Pr(X < -s)", "union-bound"),
         (DRAWS, r"\Pr(X > 2s) \le \Pr(|X| > s)", "implied-event"),
+        (VECTORS, r"\frac{1}{c + \sqrt{T}} \le \frac{1}{c + \sqrt{T - 1}}", "one-change"),
+        (
+            SAMPLE,
+            r"\mathbb{E}[\min_{h \in H} \ell(h, z_1)] \le \min_{h \in H} \mathbb{E}[\ell(h, z_1)]",
+            "optimum-of-mean",
+        ),
         (DRAWS, r"1 - \Pr(X > s) \le 1", "dropped-term"),
         (SERIES, r"\sum_{t=1}^\infty q^t r_t \le R \sum_{t=1}^\infty q^t", "hypothesis"),
         (
