@@ -11,6 +11,9 @@ from proofsteps.mend.tidy import size
 
 _LEAST_LONG = 14
 _OF_FORM = (Feature.LONE, Feature.SHORT, Feature.OTHER_NAMES)
+_OF_THE_READING = (Feature.MISREAD, Feature.SHORT, Feature.OTHER_NAMES)
+# An equation that comes from another does stand alone, or give a name a value.
+_OF_A_DERIVED_LINE = (Feature.LONE, Feature.MAY_DEFINE, Feature.IMPLIED, Feature.SOLVED)
 _EXCUSES = {
     Feature.DENIED: (Excuse.DISOWNED, Excuse.CONGRUENCE),
     Feature.SOLVED: (Excuse.SOLVED,),
@@ -44,11 +47,10 @@ def doubts_about(step: Step) -> tuple[Feature, ...]:
     return tuple(dict.fromkeys((*found, *([_FEATURE_OF[excuse.kind]] if excuse else []))))
 
 
-def doubts_about_its_claim(step: Step) -> tuple[Feature, ...]:
+def doubts_about_its_claim(step: Step, *, is_derived: bool) -> tuple[Feature, ...]:
     """Those that owe nothing to how its sides were read."""
-    return tuple(
-        each for each in doubts_about(step) if each not in (Feature.MISREAD, Feature.SHORT, Feature.OTHER_NAMES)
-    )
+    explained = (*_OF_THE_READING, *(_OF_A_DERIVED_LINE if is_derived else ()))
+    return tuple(each for each in doubts_about(step) if each not in explained)
 
 
 def doubted(evidence: Evidence, doubts: tuple[Feature, ...]) -> Evidence:

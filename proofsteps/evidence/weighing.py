@@ -15,8 +15,11 @@ def strongest(step: Step, judgements: Sequence[Judgement], examined: Examined | 
     """`judgements` are the step's, and that of the next step of its chain."""
     judged = _best(examined.evidence if examined else ())
     written = _best(_clues(step, judgements, examined))
-    if written and judged and Feature.WORKS_OUT_AS_WRITTEN in written.features:
-        # The two searches do the same algebra, and the judges know more of the step.
+    if written and judged and Feature.WORKS_OUT in written.features:
+        # The two searches do the same algebra. The judges know more of the step, but less of how it is written.
+        is_copy = Feature.ONLY_A_COPY in written.features and Feature.BY_EARLIER_LINE not in written.features
+        if is_copy and Feature.LONE in judged.features and Feature.EDIT_MENDS in judged.features:
+            return written
         return judged if is_strong(judged) else _best((judged, written))
     if written and judged:
         first = _best((written, judged)) or judged
@@ -40,9 +43,11 @@ def _clues(step: Step, judgements: Sequence[Judgement], examined: Examined | Non
     features = present(fails=own.verdict == "refuted" and not step.circumstances.excuse, denied=step.framing.is_mistake)
     found = []
     for clue in step.clues:
-        if Feature.WORKS_OUT_AS_WRITTEN in clue.features:
+        if Feature.WORKS_OUT in clue.features:
             if not (examined and examined.holds_by_custom):
-                found.append(clue.under(doubts_about_its_claim(step)))
+                found.append(
+                    clue.under(doubts_about_its_claim(step, is_derived=Feature.BY_EARLIER_LINE in clue.features))
+                )
         elif own.obstacle != "ambiguous" and not (goes_on and Feature.CHANGED_BACK in clue.features):
             found.append(clue.under(features))
     return found

@@ -47,7 +47,7 @@ def in_its_mode(step: Step, plainly: Judgement, ask: Ask) -> Judgement | None:
         found = ambiguous(Reason.LIKELY_ALONE())
     elif found.verdict == "malformed":
         found = replace(found, verdict="unchecked", obstacle="no world")
-    elif found.verdict == "refuted" and guesses:
+    elif found.verdict == "refuted" and guesses and not mode.rivals_cover_guesses:
         found = needs_context(Missing.CONFIRMATION(guesses=tuple(each.reason for each in guesses[-_MOST_REASONS:])))
     elif found.verdict == "refuted":
         others = [(each, (other := _task(each)) and ask(other)) for each in mode.rivals]

@@ -7,7 +7,7 @@ from typing import Self
 from proofsteps.language.messages import Message
 from proofsteps.language.messages.repairs import Slip
 from proofsteps.language.messages.verdicts import Missing, Reason, Sign
-from proofsteps.language.source import Span
+from proofsteps.language.source import Edit, Span
 from proofsteps.language.terms import Term
 from proofsteps.language.variables import children
 from proofsteps.language.verdicts import Judgement
@@ -65,12 +65,22 @@ class Feature(Enum):
     CONSTANT_SIDE = auto()
     OF_RANDOM = auto()
     UNDER_CUSTOMS = auto()
-    BARE_ALGEBRA = auto()
+    # Its algebra, as written, works out after one change
+    WORKS_OUT = auto()
     BY_EARLIER_LINE = auto()
+    BY_SEVERAL_LINES = auto()
     NEARLY_STANDARD = auto()
     ONLY_IF_SQUARE = auto()
-    WORKS_OUT_AS_WRITTEN = auto()
+    SAME_START = auto()
+    DROPS_TERMS = auto()
+    AMONG_MATRICES = auto()
+    AMONG_MEANS = auto()
+    BY_LATER_LINE = auto()
+    MAY_BE_PARALLEL = auto()
+    ONLY_A_COPY = auto()
+    OF_AN_INDEX = auto()
     OF_A_NAME = auto()
+    OF_A_TERM = auto()
     FEW_PARTS = auto()
     # It fails in a telling way
     OPPOSITE_HOLDS = auto()
@@ -99,11 +109,15 @@ class Feature(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Rewording:
-    """What the author is likely to have meant: `new` for the `old` at `span`. Both are LaTeX, and may be empty."""
+    """What the author is likely to have meant: `new` for the `old` at `span`. Both are LaTeX, and may be empty.
+
+    The `edits` write it into the source, where that is known to be safe from macros.
+    """
 
     old: str
     new: str
     span: Span = field(compare=False, repr=False)
+    edits: tuple[Edit, ...] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,19 +138,6 @@ class Mend:
                 return None
             part = children(part)[place]
         return part if part == self.old else None
-
-
-@dataclass(frozen=True, slots=True)
-class Company:
-    """The equations `earlier` than a step, nearest first, and the sides that the equations next to it lead to.
-
-    It `is_tried_alone` if the judges have already found what it comes to without the earlier ones.
-    """
-
-    earlier: tuple[tuple[Term, Term], ...] = ()
-    before: Term | None = None
-    after: Term | None = None
-    is_tried_alone: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ ENTROPY = r"\[ L = -\sum_{i=1}^n \left( y_i \log p_i + (1 - y_i) \log(1 - p_i) \
         (SOLVED, "^{-1}", r"^\top", "algebra does not give it from"),
         (CARRIED, r"1 - \frac", r"1 + \frac", "algebra does not give it from"),
         (OPAQUE, "- 2 c", "+ 2 c", "its algebra does not work out"),
-        (PROJECTOR, r"^{-1} X^\top", "^{-1} X", "only if X is square"),
+        (PROJECTOR, r"^{-1} X^\top", "^{-1} X", "only if `X` is square"),
         (NORMAL, r"\pi \sigma^2", r"\pi \sigma", "the normal density"),
         (NORMAL, r"\mu)^2", r"\mu)", "the normal density"),
         (POISSON, r"-\lambda", r"\lambda", "the Poisson probability"),
@@ -61,6 +61,10 @@ def test_a_slip_in_the_algebra_is_one_finding_with_its_mend(project: Project, ri
         r" Otherwise we get \[ a_n b_n - a_{n+1} b_{n+1} \le 0 \] \end{proof}",
         r"\[ \Pr(\{2\} \cup \{4\}) = \Pr(2) + \Pr(4) = \frac{1}{3} \]",
         r"\[ P = A^\top (A A^\top)^{-1} A \]",
+        r"\[ (M - \rho I)^{-1} + c (u + v) = W (D - \rho I)^{-1} W^{-1} + c u + c v \]",
+        r"\[ \sum_{k=1}^\infty \heartsuit_k + \frac{\eta}{2^k} = \sum_{k=1}^\infty \heartsuit_k + \eta \]",
+        r"\[ a \cos(-\omega T) + b \sin(-\omega T) = a \cos(\omega T) + b \sin(\omega T) \]",
+        r"\[ \sum_{i=1}^m c_{ij} = \sum_{j=1}^m c_{ij} = 0 \]",
         r"\begin{align} f(x) &= g(x) + h(x) \rightarrow f'(x) = g'(x) + h'(x) \\"
         r" f(x) &= g(x) h(x) \rightarrow f'(x) = g'(x) h(x) + g(x) h'(x) \end{align}",
         r"\begin{proof} The $x_k$ fall. Let $x_{2k} \ge 0$ and $x_{2k-1} \ge 0$."
@@ -70,6 +74,26 @@ def test_a_slip_in_the_algebra_is_one_finding_with_its_mend(project: Project, ri
 def test_a_formula_that_may_be_meant_is_no_finding(project: Project, source: str) -> None:
     project.write("a.tex", source)
     assert project.check("a.tex").status == 0
+
+
+@pytest.mark.parametrize(
+    ("source", "lost"),
+    [
+        (r"Let $G(u, s) = \log(1 + u e^s) - u s$. \[ \frac{\partial G}{\partial s} = \frac{u e^s}{1 + u e^s}", "- u"),
+        (r"\[ \nabla_w (\frac12 w^\top Q w + \heartsuit^\top w) = Q w", r"+ \heartsuit"),
+    ],
+)
+def test_a_derivative_that_has_lost_a_term(project: Project, source: str, lost: str) -> None:
+    project.write("right.tex", rf"{source} {lost} \]")
+    project.write("wrong.tex", rf"{source} \]")
+    assert project.check("right.tex").status == 0
+    (step,) = project.check("wrong.tex").json["steps"]
+    assert "the derivative of all the terms but" in step["reason"]
+
+
+def test_a_wrong_leading_term_needs_no_directive(project: Project) -> None:
+    project.write("a.tex", "\n".join(rf"\[ \sum_{{j=1}}^k j = \frac{{k^2}}{{{n}}} + O(k) \]" for n in (2, 3)))
+    assert [step["verdict"] for step in project.check("a.tex").json["steps"]] == ["proved", "suspect"]
 
 
 def test_a_line_of_a_proof_that_breaks_two_steps_is_one_finding(project: Project) -> None:

@@ -9,7 +9,12 @@ LONG = r"\alpha \sum_{t=1}^T \|x_t - u\|^2 + \beta \langle g, u \rangle"
 
 
 def clues(source: str) -> list[Evidence]:
-    return [each for found in clues_in(scan_text(source)).values() for each in found]
+    return [
+        each
+        for found in clues_in(scan_text(source)).values()
+        for each in found
+        if Feature.WORKS_OUT not in each.features
+    ]
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ from proofsteps.language.messages.verdicts import Reason, Unreadable
 from proofsteps.language.modes import Limit, Meaning, Mode, Rate
 from proofsteps.language.problem import relevant
 from proofsteps.language.sorts import Scalar
-from proofsteps.language.terms import Op, Term, Var
+from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import free_variables
 from proofsteps.read.document.model import TokenChain
 from proofsteps.read.document.tokens import texts, tokenize
@@ -124,7 +124,16 @@ def _as_rate(sign: str, plain: Step, around: Wording, beside: Sequence[str]) -> 
     rivals = list(other_readings(plain, meant))
     if (earlier := meant(plain.claim, plain.context, _first_said(named, around.mentioned))) != meaning:
         rivals.append(replace(earlier, note=Alternative.EARLIER_LIMIT()))
-    return Mode(meaning, tuple(rivals))
+    return Mode(meaning, tuple(rivals), rivals_cover_guesses=_has_one_variable(plain.claim, meaning.context))
+
+
+def _has_one_variable(claim: Op, context: Context) -> bool:
+    """In an expansion of a formula with one plain variable, nothing is left for the text to say."""
+    names = {var for var in free_variables(claim) if not rates.is_symbol(var)}
+    left, right = claim.args
+    is_expansion = isinstance(left, Op | Binder) and isinstance(right, Op) and right.kind == "add"
+    is_plain = all(isinstance(var.sort, Scalar) and not context.definitions_of(var) for var in names)
+    return is_expansion and is_plain and len(names) == 1
 
 
 def _first_said(*groups: Iterable[Tending]) -> list[Tending]:

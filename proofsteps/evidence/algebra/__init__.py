@@ -1,1 +1,1 @@
-"""Signs from the bare algebra of a step, which need neither sorts nor worlds."""
+"""The algebra of a formula, taken from its writing and tried on numbers, with no regard to what its parts mean."""

@@ -1,198 +1,269 @@
-"""An equation whose algebra does not work out, by itself or from the equations before it, but would after one edit."""
+"""An equation whose algebra works out only after one change, by itself or from the equations around it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain, islice
 
-from proofsteps.evidence.algebra.stand_ins import is_arithmetic
-from proofsteps.evidence.algebra.suppositions import Equation, Supposing, names_of
-from proofsteps.evidence.kinds import in_order
-from proofsteps.evidence.weights import score
-from proofsteps.language.build import ZERO, op
-from proofsteps.language.chains import Step
-from proofsteps.language.evidence import Company, Evidence, present
-from proofsteps.language.messages.repairs import Slip
-from proofsteps.language.messages.verdicts import Sign
-from proofsteps.language.operators import Is, kinds_with
-from proofsteps.language.sorts import INTEGER, Scalar
-from proofsteps.language.terms import Binder, Op, Term, Var
-from proofsteps.language.variables import children, free_variables_of, subterms
-from proofsteps.mend import tidy
-from proofsteps.mend.edits import SmallEdit, small_edits
-from proofsteps.mend.likelihood import cancels
-
-_MOST_LINES = 4
-_LIMITS = kinds_with(Is.LIMIT)
-_MOST_SIZE = 160
-_MANY = 24
-_BRACKET_COST = 1.35
-_LIKELY_COST = 1.2
-_OF_SIGNS = (Slip.WRONG_SIGN, Slip.REVERSED_DIFFERENCE)
-_OF_POWERS = (Slip.WRONG_EXPONENT, Slip.EXTRA_EXPONENT, Slip.LOST_SQUARE)
-_OF_NUMBERS = (Slip.WRONG_CONSTANT, Slip.WRONG_FACTOR, Slip.EXTRA_FACTOR)
-_OF_BRACKETS = (Slip.LOST_BRACKET, Slip.EXTRA_BRACKET)
-_SLIPS = (
-    *_OF_SIGNS,
-    *_OF_POWERS,
-    *_OF_NUMBERS,
-    *_OF_BRACKETS,
-    Slip.INVERTED_RATIO,
-    Slip.WRONG_SYMBOL,
-    Slip.WRONG_OPERATOR,
+from proofsteps.evidence.algebra.changes import (
+    Change,
+    changes,
+    negated,
+    of_arithmetic,
+    of_index,
+    of_names,
+    shortened,
+    without_a_term,
 )
-_PLACING = kinds_with(Is.INDEXING | Is.BETWEEN_ENDS | Is.OPTIMISER)
+from proofsteps.evidence.algebra.facts import Fact, Skimmed
+from proofsteps.evidence.algebra.parts import ARITHMETIC, INFINITY, Equation, Part, keys_of, unsigned
+from proofsteps.evidence.algebra.shapes import inverted_grams, is_similarity
+from proofsteps.evidence.algebra.stand_ins import roles_in
+from proofsteps.evidence.algebra.suppositions import Supposing
+from proofsteps.evidence.weights import score
+from proofsteps.evidence.written.page import Row
+from proofsteps.language.evidence import Evidence, present
+from proofsteps.language.messages.verdicts import Sign
+from proofsteps.read.formula.syntax.pieces import spelt
+
+_MOST_FACTS = 3
+_MOST_TOUCHING = 4
+_MOST_SETS = 40
+_MOST_SUPPOSITIONS = 8
+_MOST_CHANGES = 400
+_FEW_MARKS = 24
+_MOST_REMEMBERED = 1 << 16
+# Steps that showed no sign, by their spelling and that of their facts: an editor has them read again after each key.
+_faultless: set[int] = set()
 
 
-def miscalculation(step: Step, company: Company) -> Evidence | None:
-    if (
-        step.relation != "="
-        or not step.sides
-        or not names_of(*step.sides)
-        or sum(map(tidy.size, step.sides)) > _MOST_SIZE
-    ):
-        return None
-    if step.preset and step.preset.obstacle == "not read":
-        return None
-    if len({each for side in step.sides if (each := _approached(side))}) > 1:
-        return None  # a change of variable, which no algebra gives
-    search = _Search(step, step.sides, company)
-    suppositions = list(search.suppositions())
-    failing = (
-        each
-        for each in suppositions[company.is_tried_alone :]
-        if search.is_closed(each)
-        and not each.collapses()
-        and each.always(*step.sides, agrees=False)
-        and each.varies(*step.sides)
+def miscalculated(skimmed: Skimmed, row: Row, link: int) -> Iterator[Evidence]:
+    readings = skimmed.readings(row)
+    if not _is_equation(row, readings[0], link):
+        return
+    facts = skimmed.facts_for(row, link)
+    spelling = hash((*(each.key for each in readings[0]), link, *((keys_of(f.equation), f.is_near) for f in facts)))
+    if spelling in _faultless:
+        return
+    searches = [_Search(row, link, sides, facts) for sides in readings]
+    if searches[0].may_be_complex:
+        searches.insert(0, _Search(row, link, readings[0], facts, is_complex=True))
+    found = None if searches[0].holds_alone() else next(filter(None, map(_Search.best_mend, searches)), None)
+    if found and not any(each.holds() for each in searches):
+        yield found
+        return
+    if len(_faultless) > _MOST_REMEMBERED:
+        _faultless.clear()
+    _faultless.add(spelling)
+
+
+def _is_equation(row: Row, sides: Sequence[Part], link: int) -> bool:
+    if not (0 <= link < len(row.links) and row.links[link].relation == "=" and not row.links[link].defines):
+        return False
+    pair = sides[link : link + 2]
+    return all(each.pieces or each.kind == "number" for each in pair) and any(
+        each.heads and each.parts for each in pair
     )
-    found = next(filter(None, map(search.best_mend, failing)), None)
-    return None if found and any(each.always(*step.sides, agrees=True) for each in suppositions) else found
 
 
-@dataclass(frozen=True)
 class _Search:
-    step: Step
-    sides: Equation
-    company: Company
+    def __init__(self, row: Row, link: int, parts: list[Part], facts: list[Fact], *, is_complex: bool = False) -> None:
+        self.row, self.link, self.parts, self.facts, self.is_complex = row, link, parts, facts, is_complex
+        self.sides: Equation = (parts[link], parts[link + 1])
+        self.roles = roles_in(self.sides)
+        self.heads = Counter((*self.sides[0].heads, *self.sides[1].heads))
+        self.derives = any(each.kind == "derivative" or each.primes for side in self.sides for each in side.within)
+        self.alone = self._supposing(())
 
-    def suppositions(self) -> Iterator[Supposing]:
-        """Nothing; each of the nearest equations that share a name with it; and two of them."""
-        parts = frozenset(in_order(part) for side in self.sides for part in subterms(side))
-        random = frozenset(each.var.name for each in self.step.context.declarations if each.randomness)
-        defined = [(each.head, each.body) for each in self.step.context.definitions]
-        known = {_spelt(each): each for each in (*self.company.earlier, *defined) if _spelt(each) != _spelt(self.sides)}
-        names = names_of(*self.sides)
-        lines = [each for each in known.values() if names & names_of(*each)][:_MOST_LINES]
-        pairs = [(one, other) for place, one in enumerate(lines) for other in lines[place + 1 :]]
-        for equations in ((), *((each,) for each in lines), *pairs):
-            yield Supposing(equations, parts, random)
-
-    def is_closed(self, supposing: Supposing) -> bool:
-        """Only a wrong letter can stand just once, and not cancel. To put a value in is no algebra."""
-        lines = supposing.equations
-        sides = (*self.sides, *(side for each in lines for side in each))
-        counts = Counter(name for side in sides for name in _letters(side))
-        sizes = {var.name for var in free_variables_of(sides) if var.sort == INTEGER}
-        is_value = any(not all(map(names_of, each)) and not any(map(_is_compound, each)) for each in lines)
-        alone = [name for name in names_of(*sides) - sizes if counts[name] == 1]
-        return not is_value and len(alone) <= (not lines)
+    @property
+    def may_be_complex(self) -> bool:
+        return "i" in self.heads and "i" not in self.roles.indices
 
     @cached_property
-    def edits(self) -> list[tuple[bool, SmallEdit]]:
-        found = [
-            (on_right, edit)
-            for on_right in (True, False)
-            for side, other in [(self.sides[on_right], self.sides[not on_right])]
-            for edit in small_edits(side, self.step.context, (other,), only=_SLIPS)
-            if edit.cost <= (_BRACKET_COST if edit.kind in _OF_BRACKETS else _LIKELY_COST)
-            and _is_telling(edit)
-            and _is_of_a_value(edit, side)
-            and not cancels(edit)
-        ]
-        return sorted(found, key=lambda each: each[1].cost + 0.2 * (not each[0]))
+    def _is_long(self) -> bool:
+        return sum(len(each.marks) for each in self.row.sides[self.link : self.link + 2]) >= _FEW_MARKS
 
-    def best_mend(self, supposing: Supposing) -> Evidence | None:
-        """An earlier equation counts only if the mended step needs it."""
-        alone = replace(supposing, equations=())
+    @cached_property
+    def _goes_on(self) -> bool:
+        """A short step of a long calculation is no equation to be solved."""
+        return sum(len(each.marks) for each in self.row.sides) >= 2 * _FEW_MARKS and len(self.row.links) > 2
+
+    def _supposing(self, facts: Sequence[Fact]) -> Supposing:
+        return Supposing(self.sides, [each.equation for each in facts], is_complex=self.is_complex)
+
+    def _lone(self, facts: Sequence[Fact]) -> list[str]:
+        """The unknowns that stand just once, and so cannot cancel. A derivative may do away with some."""
+        counts = Counter(self.heads)
+        counts.update(head for each in facts for head in each.heads)
+        spared = {*self.roles.sizes, *self.roles.indices, INFINITY, *"ijkt"}
+        if self.derives:
+            bodies = (each.parts[0] for side in self.sides for each in side.within if each.kind == "derivative")
+            spared.update(*(each.heads for each in bodies if each.kind not in ("name", "call")))
+            spared.update(*(each.equation[1].heads for each in facts if each.equation[0].parts))
+        for fact in facts:  # the parameters of a definition
+            spared.update(*(each.heads for each in fact.equation[0].parts if fact.equation[0].is_call))
+        return [head for head, count in counts.items() if count == 1 and head not in spared]
+
+    @cached_property
+    def suppositions(self) -> list[tuple[tuple[Fact, ...], list[str], Supposing]]:
+        """The smallest sets of facts with which at most one unknown, that of a wrong letter, stands alone."""
+        pending: list[tuple[int, ...]] = [()]
+        found = []
+        for places in islice(pending, _MOST_SETS):
+            facts = tuple(self.facts[place] for place in places)
+            lone = self._lone(facts)
+            if not lone or (self._is_long and len(lone) == 1 and lone[0] in self.heads):
+                found.append((facts, lone, self._supposing(facts) if facts else self.alone))
+            others = (each for each in self._further(lone, len(places)) if self._is_new(each, facts))
+            for place in islice(others, 2 if lone else _MOST_TOUCHING) if len(places) < _MOST_FACTS else ():
+                if (more := tuple(sorted((*places, place)))) not in pending:
+                    pending.append(more)
+        return found[:_MOST_SUPPOSITIONS]
+
+    def _is_new(self, place: int, facts: Sequence[Fact]) -> bool:
+        """Two formulas for one thing may belong to two cases."""
+        return all(each.equation[0].key != self.facts[place].equation[0].key for each in facts)
+
+    def _further(self, lone: list[str], count: int) -> Iterator[int]:
+        for place, fact in enumerate(self.facts):
+            head = fact.equation[0]
+            defines = head.kind not in ARITHMETIC and (head.heads or ("",))[0] in (lone or self.heads)
+            if lone:
+                is_apt = defines or (fact.is_near and lone[0] in fact.heads)
+            else:
+                is_apt = count < 2 and (defines or (fact.is_near and len(self.heads.keys() & fact.heads) > 1))
+            if is_apt:
+                yield place
+
+    def holds_alone(self) -> bool:
+        return not self._lone(()) and self.alone.always(*self.sides, agrees=True)
+
+    def holds(self) -> bool:
+        return any(each.always(*self.sides, agrees=True) for *_, each in self.suppositions)
+
+    @cached_property
+    def _names(self) -> list[Part]:
+        named = (
+            each for side in self.sides for each in side.within if (each.kind == "name" or each.is_call) and each.pieces
+        )
+        counting = self.roles.indices | self._letters
+        return list({each.text: each for each in named if each.text not in counting}.values())
+
+    @cached_property
+    def _letters(self) -> frozenset[str]:
+        counters = (each.letters[0] for side in self.sides for each in side.within if each.kind in ("total", "ranging"))
+        return frozenset(each for each in (*self.roles.sizes, *self.roles.indices, *counters) if "_" not in each)
+
+    @cached_property
+    def _all_changes(self) -> list[tuple[int, Change]]:
+        of_values = partial(of_arithmetic, sizes=sorted(each for each in self.roles.sizes if "_" not in each))
+        of_indices = partial(of_index, letters=sorted(self._letters))
         found = (
-            self._evidence(supposing, edit, on_right=on_right)
-            for on_right, edit in self.edits
-            if supposing.always(edit.side, self.sides[not on_right], agrees=True)
-            if not (supposing.equations and alone.always(edit.side, self.sides[not on_right], agrees=True))
+            (place, change)
+            for place in (1, 0)
+            for change in chain(negated(self.sides[place]), changes(self.sides[place], of_values, of_indices))
         )
-        return max(found, key=lambda each: score(each.features), default=None)
+        return list(islice(chain(found, self._renamings(())), _MOST_CHANGES))
 
-    def _evidence(self, supposing: Supposing, edit: SmallEdit, *, on_right: bool) -> Evidence:
-        beyond = self.company.after if on_right else self.company.before
-        mends_both = beyond is not None and supposing.always(edit.side, beyond, agrees=True)
-        is_copy = any(_is_copy((each.side, self.sides[not right]), supposing.equations) for right, each in self.edits)
-        is_letter = edit.kind is Slip.WRONG_SYMBOL
-        facts = tuple(op("=", *each) for each in supposing.equations)
+    def _renamings(self, lone: Sequence[str], facts: Sequence[Fact] = ()) -> Iterator[tuple[int, Change]]:
+        """A constant for a random variable is how taking a mean looks, and a derivative hides what depends on what."""
+        constants = self.roles.constants
+
+        def renamed(part: Part) -> Iterator[Change]:
+            names = [each for each in self._names if part.text in constants or each.text not in constants]
+            return of_names(part, names, lone)
+
+        for place in (1, 0) if facts or not self.derives else ():
+            yield from ((place, each) for each in changes(self.sides[place], renamed))
+
+    def best_mend(self) -> Evidence | None:
+        """A fact counts only if the mended step needs it."""
+        found: list[Evidence] = []
+        for facts, lone, supposing in self.suppositions:
+            if not supposing.has_values(*self.sides):
+                continue
+            if not lone and supposing.always(*self.sides, agrees=True):
+                return None
+            mending = [
+                (place, change)
+                for place, change in (self._renamings(lone, facts) if lone else self._all_changes)
+                if supposing.always(change.new, self.sides[1 - place], agrees=True)
+                if not supposing.voids(self.sides[place], change.new)
+                if not (facts and self.alone.always(change.new, self.sides[1 - place], agrees=True))
+            ]
+            is_telling = mending and supposing.mostly_differ(*self.sides)
+            if is_telling and (not facts or (supposing.varies(*self.sides) and not supposing.collapses())):
+                is_copy = any(_is_copy((each.new, self.sides[1 - place]), facts) for place, each in mending)
+                mending.sort(key=lambda each: self._likelihood(*each), reverse=True)
+                found += (self._evidence(facts, supposing, *each, is_copy=is_copy) for each in mending)
+                break
+        return max(found or self._lost_terms(), key=lambda each: score(each.features), default=None)
+
+    def _likelihood(self, place: int, change: Change) -> tuple[bool, int, bool]:
+        """Best is a change that restores a part of another side, then one in the later side, then one of a token."""
+        own = self.sides[place]
+        others = {each.key for side in self.parts if side is not own for each in side.within}
+        restored = {each.key for each in change.new.within if each.parts} - {each.key for each in own.within}
+        return bool(place and restored & others), place, change.start < change.end
+
+    def _lost_terms(self) -> Iterator[Evidence]:
+        """A derivative that is right for all the terms of a function but one."""
+        left, right = self.sides
+        is_derivative = (left.kind == "derivative" or left.primes) and right.heads
+        for facts, lone, supposing in self.suppositions if is_derivative else ():
+            if lone or len(facts) > 1 or not all(map(_defines_a_function, facts)):
+                continue
+            for body, term in without_a_term(facts[0].equation[1] if facts else left.parts[0] if left.parts else left):
+                shorter = Supposing(self.sides, [(facts[0].equation[0], body)]) if facts else supposing
+                derivative = left if facts else left.having((body, *left.parts[1:]))
+                if shorter.always(derivative, right, agrees=True) and supposing.mostly_differ(left, right):
+                    features = present(works_out=True, by_earlier_line=facts, of_a_term=True)
+                    yield Evidence(Sign.LOST_DERIVATIVE(term=spelt(term.pieces)), features)
+
+    def _holds_without_terms(self, supposing: Supposing) -> bool:
+        """Two terms that one change would cancel may both be known to vanish."""
+        left, right = self.sides
+        return any(supposing.always(each, right, agrees=True) for each in shortened(left))
+
+    def _evidence(
+        self, facts: Sequence[Fact], supposing: Supposing, place: int, change: Change, *, is_copy: bool
+    ) -> Evidence:
+        beyond = self.link + (1 if place else -1)
+        far = self.parts[beyond + place] if _is_equation(self.row, self.parts, beyond) else None
+        mends_both = far is not None and supposing.always(change.new, far, agrees=True)
+        parts = [part for each in (self.sides, *supposing.equations) for side in each for part in side.within]
         features = present(
-            edit_mends=True,
-            bare_algebra=True,
+            works_out=True,
             by_earlier_line=facts,
-            mends_both=mends_both and beyond is not None and not _is_copy((edit.side, beyond), supposing.equations),
-            unlikely_edit=edit.cost > _LIKELY_COST,
-            like_a_hypothesis=is_copy or is_letter,
-            one_letter_in_many=is_letter
-            and not (is_copy or self.step.preset)
-            and sum(map(tidy.size, self.sides)) >= _MANY,
+            by_later_line=any(each.is_later for each in facts),
+            may_be_parallel=change.slip in ("name", "counter", "index")
+            and not (self.link or all(map(_defines_a_function, facts))),
+            by_several_lines=len(facts) > 1,
+            mends_both=mends_both and far and not (is_copy and _is_copy((change.new, far), facts)),
+            only_a_copy=is_copy or (not mends_both and unsigned(self.sides[0]) == unsigned(self.sides[1])),
+            of_a_name=change.slip in ("name", "counter"),
+            drops_terms=not mends_both and self._holds_without_terms(supposing),
+            among_matrices=(change.slip in ("factor", "number") and any(map(inverted_grams, parts)))
+            or (change.slip == "name" and any(map(is_similarity, parts))),
+            among_means=facts and any(each.kind == "mean" and each.text.startswith("E") for each in parts),
+            of_an_index=change.slip == "index",
+            few_parts=not (self._is_long or change.slip == "operator" or (not facts and self._goes_on)),
+            same_start=any(each.equation[0].key == self.sides[0].key for each in facts),
         )
-        sign = Sign.WORKS_OUT_FROM(facts=facts, edit=edit.said) if facts else Sign.WORKS_OUT(edit=edit.said)
-        return Evidence(sign, features, mend=edit.as_mend(on_right=on_right))
+        likely = change.rewording(self.row.sides[self.link + place].pieces)
+        if facts:
+            sign = Sign.WORKS_OUT_FROM(facts=tuple(each.text for each in facts), old=likely.old, new=likely.new)
+        else:
+            sign = Sign.WORKS_OUT(old=likely.old, new=likely.new)
+        return Evidence(sign, features, likely)
 
 
-def _approached(side: Term) -> frozenset[Term]:
-    return frozenset(each.domain for each in subterms(side) if isinstance(each, Binder) and each.kind in _LIMITS)
-
-
-def _spelt(equation: Equation) -> frozenset[str]:
-    return frozenset(map(in_order, equation))
-
-
-def _is_copy(mended: Equation, equations: Sequence[Equation]) -> bool:
+def _is_copy(mended: Equation, facts: Sequence[Fact]) -> bool:
     """If the mended step only repeats itself or an earlier line, the change may be the very thing that it says."""
-    return len(_spelt(mended)) == 1 or _spelt(mended) in map(_spelt, equations)
+    return len(keys := keys_of(mended)) == 1 or any(keys == keys_of(each.equation) for each in facts)
 
 
-def _is_telling(edit: SmallEdit) -> bool:
-    """A matrix may be its own square, and a product of several may be orthogonal."""
-    if edit.kind is Slip.WRONG_SYMBOL:
-        return isinstance(edit.old, Var) and isinstance(edit.new, Var)
-    if edit.kind in _OF_POWERS:
-        return (
-            isinstance(tidy.sort_if_any(edit.old), Scalar)
-            and names_of(edit.old) == names_of(edit.new)
-            and edit.new != ZERO
-        )
-    if edit.kind is Slip.WRONG_OPERATOR and isinstance(edit.old, Op) and edit.old.kind == "transpose":
-        (matrix,) = edit.old.args
-        return len(tidy.parts_of(matrix, "add")) > 1 or op("transpose", tidy.parts_of(matrix, "mul")[-1]) in children(
-            matrix
-        )
-    if edit.kind is Slip.WRONG_OPERATOR:
-        return isinstance(edit.old, Op) and edit.old.kind in kinds_with(Is.OF_AN_ANGLE)
-    return _letters(edit.old) == _letters(edit.new)
-
-
-def _is_of_a_value(edit: SmallEdit, side: Term) -> bool:
-    """Stand-ins know nothing of indices and limits, nor that a factor leaves an optimum in its place."""
-    around = (tidy.part_at(side, edit.path[:depth]) for depth in range(len(edit.path)))
-    reached = children(edit.old) if edit.kind in _OF_BRACKETS else ()
-    return not any(
-        isinstance(each, Op | Binder) and each.kind in _PLACING for each in (*around, *filter(_binds, reached))
-    )
-
-
-def _binds(term: Term) -> bool:
-    return isinstance(term, Binder)
-
-
-def _is_compound(side: Term) -> bool:
-    return is_arithmetic(side) and bool(names_of(side))
-
-
-def _letters(term: Term) -> list[str]:
-    return sorted(part.name for part in subterms(term) if isinstance(part, Var))
+def _defines_a_function(fact: Fact) -> bool:
+    """From any other equation, a line with other names or indices may be the same thing said of something else."""
+    head = fact.equation[0]
+    return head.is_call and len(head.parts) > head.indices == 0

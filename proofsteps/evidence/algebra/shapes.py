@@ -3,43 +3,45 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from proofsteps.language.build import op
-from proofsteps.language.chains import Step
-from proofsteps.language.evidence import Evidence, Feature, Mend
-from proofsteps.language.messages.repairs import Slip
+from proofsteps.evidence.algebra.changes import Change
+from proofsteps.evidence.algebra.parts import Part
+from proofsteps.language.evidence import Evidence, Feature
 from proofsteps.language.messages.verdicts import Sign
-from proofsteps.language.terms import Op, Term
-from proofsteps.mend.sites import Site, sites
-from proofsteps.mend.tidy import parts_of, value_of
+from proofsteps.read.formula.syntax.decoration import is_capital
+from proofsteps.read.formula.syntax.pieces import spelt
 
 
-def misfits(step: Step) -> Iterator[Evidence]:
+def misfits(side: Part) -> Iterator[Evidence]:
     """Of a square A nobody writes (AᵀA)⁻¹. So only Aᵀ can follow that, and only A come before it."""
-    for on_right, side in enumerate(step.sides or ()):
-        for site in sites(Site(side)):
-            for place, (one, other) in enumerate(pairwise(parts_of(site.term, "mul"))):
-                found = [(place + 1, last, first) for first, last in _inverted_grams(one) if other == last]
-                found += [(place, first, last) for first, last in _inverted_grams(other) if one == first]
-                for at, old, new in found:
-                    is_lost = new == op("transpose", old)
-                    slip = (Slip.LOST_OPERATOR if is_lost else Slip.EXTRA_OPERATOR)(operator="transpose")
-                    sign = Sign.ONLY_IF_SQUARE(
-                        matrix=old if is_lost else new, edit=Sign.EDIT(new=new, old=old, slip=slip)
-                    )
-                    mend = Mend(bool(on_right), (*site.path, at), old, new, slip)
-                    yield Evidence(sign, (Feature.ONLY_IF_SQUARE,), mend=mend)
+    for product in (each for each in side.within if each.kind == "product"):
+        for one, other in pairwise(product.parts):
+            found = [(other, first) for first, last in inverted_grams(one) if other.key == last.key]
+            found += [(one, last) for first, last in inverted_grams(other) if one.key == first.key]
+            for old, new in found:
+                change = Change(new, "operator", old.pieces, 0, len(old.pieces), spelt(new.pieces))
+                likely, matrix = change.rewording(side.pieces), old if new.kind == "transpose" else new
+                sign = Sign.ONLY_IF_SQUARE(matrix=spelt(matrix.pieces), old=likely.old, new=likely.new)
+                yield Evidence(sign, (Feature.ONLY_IF_SQUARE,), likely)
 
 
-def _inverted_grams(term: Term) -> Iterator[tuple[Term, Term]]:
-    """The first and last factors of the AᵀA or A W Aᵀ that a term inverts, perhaps with something added."""
-    match term:
-        case Op("inverse", (matrix,)):
-            pass
-        case Op("pow", (matrix, exponent)) if value_of(exponent) == -1:
-            pass
-        case _:
-            return
-    products = (parts_of(each, "mul") for each in parts_of(matrix, "add"))
-    ends = [(each[0], each[-1]) for each in products]
-    grams = [(first, last) for first, last in ends if op("transpose", first) == last or first == op("transpose", last)]
-    yield from grams if len(grams) == 1 else ()
+def inverted_grams(part: Part) -> list[tuple[Part, Part]]:
+    """The first and last factors of the AᵀA or A W Aᵀ that a part inverts, perhaps with something added."""
+    if part.kind != "power" or spelt(part.parts[1].pieces) != "-1":
+        return []
+    matrix = part.parts[0].bare
+    terms = (each.bare for each in (matrix.parts if matrix.kind == "sum" else (matrix,)))
+    ends = [(each.parts[0], each.parts[-1]) for each in terms if each.kind == "product"]
+    grams = [pair for pair in ends if _is_transpose(*pair) or _is_transpose(*pair[::-1])]
+    return grams if len(grams) == 1 and all(each.pieces for each in grams[0]) else []
+
+
+def is_similarity(part: Part) -> bool:
+    """As V A V⁻¹, which for numbers is just A."""
+    inverted = {
+        each.parts[0].key for each in part.parts if each.kind == "power" and spelt(each.parts[1].pieces) == "-1"
+    }
+    return part.kind == "product" and any(each.key in inverted and is_capital(each.text) for each in part.parts)
+
+
+def _is_transpose(one: Part, other: Part) -> bool:
+    return one.kind == "transpose" and one.parts[0].key == other.key

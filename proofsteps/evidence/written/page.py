@@ -11,7 +11,7 @@ from typing import NamedTuple
 from proofsteps.evidence.written.names import Names
 from proofsteps.language.chains import RELATIONS
 from proofsteps.language.source import Span
-from proofsteps.read.document.model import Display, Document, Link, Prose, TokenChain
+from proofsteps.read.document.model import Display, Document, Link, Open, Prose, TokenChain
 from proofsteps.read.document.tokens import Tokens, texts
 from proofsteps.read.formula.syntax.decoration import bare_letter
 from proofsteps.read.formula.syntax.grouping import grouped
@@ -99,7 +99,7 @@ class Written:
 @dataclass(eq=False)
 class Row:
     """A chain, with those that carry it on. Its conditions have the names `beside`, and the paragraphs on both sides of
-    it those `nearby`."""
+    it those `nearby`. It stands at `place` in the flow of its page, in a section that has its `start` there."""
 
     sides: list[Written]
     links: list[Link]
@@ -108,6 +108,9 @@ class Row:
     beside: set[str] = field(default_factory=set)
     nearby: set[str] = field(default_factory=set)
     neighbours: list["Row"] = field(default_factory=list)
+    start: int = 0
+    place: int = 0
+    said_after: list[Written] = field(default_factory=list)
 
     def is_equation_at(self, side: int) -> bool:
         return all(link.relation == "=" for link in self.links[max(side - 1, 0) : side + 1])
@@ -135,14 +138,20 @@ class Page:
         self.rows: list[Row] = []
         self.inline: list[Written] = []
         self._row_of: dict[TokenChain, Row] = {}
+        self._flow: list[Row | Written] = []
+        self._start = 0
         before: set[str] = set()
         waiting: list[Row] = []
         for event in document.events:
             if isinstance(event, Prose):
+                count = len(self.inline)
                 before = self._mentioned(each.tokens for each in event.formulas)
                 for row in waiting:
                     row.nearby |= before
+                    row.said_after = self.inline[count:]
                 waiting = []
+            elif isinstance(event, Open) and event.kind == "section":
+                self._start = len(self._flow)
             elif isinstance(event, Display):
                 self.inline += (asides := list(map(Written, event.asides)))
                 beside = set().union(*(each.tally.free for each in asides))
@@ -156,16 +165,23 @@ class Page:
     def _mentioned(self, formulas: Iterable[Tokens]) -> set[str]:
         written = list(map(Written, formulas))
         self.inline += written
+        self._flow += written
         return {name for each in written for name in each.tally.names}
 
     def _add(self, chain: TokenChain, display: Display) -> Row:
         row = self._row_of.get(chain.continues) if chain.continues else None
         if row is None:
             self.rows.append(row := Row([Written(chain.sides[0].tokens)], [], display, len(self.rows)))
+            row.start, row.place = self._start, len(self._flow)
+            self._flow.append(row)
         row.sides += [Written(side.tokens) for side in chain.sides[1:]]
         row.links += chain.links
         self._row_of[chain] = row
         return row
+
+    def before(self, row: Row) -> list["Row | Written"]:
+        """The chains and the formulas within sentences that its section has before it."""
+        return self._flow[row.start : row.place]
 
     def starting_like(self, row: Row) -> list[Row]:
         """The rows of other displays that have the same first side and relation."""

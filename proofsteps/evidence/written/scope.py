@@ -108,6 +108,8 @@ class _Scope:
             return  # a sum that names no counter may run over this one
         if (own or across) and use.is_averaged:
             return  # the X_i of E[X_i] may stand for any one of its like
+        if across and not own and len(self.row.links) > 1 and self.row.sides[-1].spelling in (("0",), ("1",)):
+            return  # the sums of the rows and those of the columns may all be 0
         if across and not own and not self.side and use.is_in_call:
             return  # and the w_i of f(w_i) = ... for all of them
         if own or across:

@@ -36,6 +36,10 @@ def _abridged(shown: str) -> str:
     return shown if len(shown) <= _LONGEST_QUOTE else f"{shown[: _LONGEST_QUOTE // 2]}…{shown[-_LONGEST_QUOTE // 2 :]}"
 
 
+def _with(old: str, new: str) -> str:
+    return f"with `{_abridged(new)}` for `{_abridged(old)}`"
+
+
 REASONS: Sentences = {
     Reason.PROVED: lambda rules, facts: f"by {rules:, }" + (f", using {facts:; }" if facts else ""),
     Reason.FROM_LINES: lambda lines, how: f"from line{'s' * (len(lines) > 1)} {lines:, }, {how}",
@@ -147,11 +151,16 @@ SIGNS: Sentences = {
     Sign.MENDS_BOTH: "{edit}, the steps before and after that line both hold",
     Sign.MAKES_IDENTITY: "{edit} on the {side}, it is an identity",
     Sign.EDIT: lambda new, old, slip: f"with {_abridged(new)} for {_abridged(old)} ({slip})",
-    Sign.WORKS_OUT: "its algebra does not work out; {edit}, it does",
-    Sign.WORKS_OUT_FROM: "algebra does not give it from {facts: and }; {edit}, it does",
-    Sign.WORKS_OUT_AS_WRITTEN: "its algebra, as written, does not work out; with `{new}` for `{old}`, it does",
-    Sign.NEARLY_STANDARD: "a part of it is nearly {name}, and is just that {edit}",
-    Sign.ONLY_IF_SQUARE: "a product in it fits only if {matrix} is square; {edit}, it fits every shape",
+    Sign.WORKS_OUT: lambda old, new: f"its algebra does not work out; {_with(old, new)}, it does",
+    Sign.WORKS_OUT_FROM: lambda facts, old, new: (
+        f"algebra does not give it from {' and '.join(f'`{_abridged(each)}`' for each in facts)};"
+        f" {_with(old, new)}, it does"
+    ),
+    Sign.LOST_DERIVATIVE: lambda term: f"it is the derivative of all the terms but `{_abridged(term)}`",
+    Sign.NEARLY_STANDARD: lambda name, old, new: f"a part of it is nearly {name}, and is just that {_with(old, new)}",
+    Sign.ONLY_IF_SQUARE: lambda matrix, old, new: (
+        f"a product in it fits only if `{matrix}` is square; {_with(old, new)}, it fits every shape"
+    ),
     Sign.FOLLOWS_IF_EDITED: "it does not follow from {facts: and }; {edit}, it does exactly",
     Sign.NOT_WHAT_IS_SHOWN: "the proof shows it only {edit}",
     Sign.NOT_FROM: "it has the same quantities as {line}, but does not follow from that",
@@ -162,7 +171,7 @@ SIGNS: Sentences = {
     Sign.LACKS_CONDITION: "it follows from the earlier lines only if {condition}, which the text does not ensure",
     Sign.OPPOSITE_SIGN: "what the text gives makes its two sides each other's negative",
     Sign.ALL_IS_SAID: "the text says what each of its names is, and that is not enough",
-    Sign.IN_EVERY_RANGE: "it has one variable, and held on none of the short ranges that were tried",
+    Sign.IN_EVERY_RANGE: "it has one variable, and held on none of the ranges that were tried",
     Sign.ONE_SIDED: "the sides depend on one counter alone, and one of them never exceeds the other",
     Sign.CONSTANT_GAP: "the sides differed by {gap} in every world tried, so no hypothesis is likely to help",
     Sign.OPPOSITE_HOLDS: "the opposite inequality held in every world tried, so no hypothesis is likely to help",

@@ -55,7 +55,7 @@ def _with_likely_text(checked: CheckedStep) -> CheckedStep:
     if not (likely := _rewording(checked)):
         return checked
     is_plain = len(likely.old) == likely.span.end - likely.span.start and _shape(likely.old) == _shape(likely.new)
-    edits = (Edit(likely.span, likely.new),) if is_plain else ()
+    edits = likely.edits or ((Edit(likely.span, likely.new),) if is_plain else ())
     message = Advised.LIKELY_TEXT(old=likely.old, new=likely.new)
     return replace(
         checked, suggestions=(Suggestion("repair", message, "unchecked", None, edits, caution=Caution.NOT_CHECKED()),)

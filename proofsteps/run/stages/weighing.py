@@ -13,7 +13,6 @@ from proofsteps.run.pool.workers import Call, Outcome
 from proofsteps.run.results import CheckedChain, CheckedFile, CheckedStep
 from proofsteps.run.stages.places import can_move, placed_in
 from proofsteps.run.stages.planned import Planned
-from proofsteps.run.stages.recomputing import recomputed
 
 
 def weigh_guessed(runner: Runner, plans: Sequence[Planned], files: Sequence[CheckedFile]) -> list[CheckedFile]:
@@ -35,7 +34,6 @@ def weigh_guessed(runner: Runner, plans: Sequence[Planned], files: Sequence[Chec
         for checked in file.steps()
         if _is_doubtful(checked)
     }
-    examined |= recomputed(runner, plans, files, examined)
     hints = runner.options.hints
     return [replace(file, chains=tuple(_weighed(each, examined, hints) for each in file.chains)) for file in files]
 
