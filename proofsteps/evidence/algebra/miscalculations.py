@@ -21,6 +21,7 @@ from proofsteps.evidence.algebra.shapes import inverted_grams, is_similarity
 from proofsteps.evidence.algebra.stand_ins import roles_in
 from proofsteps.evidence.algebra.suppositions import Supposing
 from proofsteps.evidence.weights import score
+from proofsteps.evidence.written.names import names_in
 from proofsteps.evidence.written.page import Row
 from proofsteps.language.evidence import Evidence, present
 from proofsteps.language.messages.verdicts import Sign
@@ -168,10 +169,12 @@ class _Search:
     def _renamings(self, lone: Sequence[str], facts: Sequence[Fact] = ()) -> Iterator[tuple[int, Change]]:
         """A constant for a random variable is how taking a mean looks, and a derivative hides what depends on what."""
         constants = self.roles.constants
+        means = (each for side in self.sides for each in side.within if each.kind == "mean" and each.text[0] == "E")
+        laws = {name for each in means for name in names_in(each.pieces[1:2]) if each.text.startswith("E_")}
 
         def renamed(part: Part) -> Iterator[Change]:
             names = [each for each in self._names if part.text in constants or each.text not in constants]
-            return of_names(part, names, lone)
+            return of_names(part, names if part.text not in laws else (), lone)
 
         for place in (1, 0) if facts or not self.derives else ():
             yield from ((place, each) for each in changes(self.sides[place], renamed))
@@ -209,7 +212,8 @@ class _Search:
     def _lost_terms(self) -> Iterator[Evidence]:
         """A derivative that is right for all the terms of a function but one."""
         left, right = self.sides
-        is_derivative = (left.kind == "derivative" or left.primes) and right.heads
+        is_general = left.primes and left.parts[-1].kind == "name"  # at a given point, a term may be known to vanish
+        is_derivative = (left.kind == "derivative" or is_general) and right.heads
         for facts, lone, supposing in self.suppositions if is_derivative else ():
             if lone or len(facts) > 1 or not all(map(_defines_a_function, facts)):
                 continue
@@ -232,12 +236,13 @@ class _Search:
         far = self.parts[beyond + place] if _is_equation(self.row, self.parts, beyond) else None
         mends_both = far is not None and supposing.always(change.new, far, agrees=True)
         parts = [part for each in (self.sides, *supposing.equations) for side in each for part in side.within]
+        is_twin = bool(facts) and change.text.lower() == spelt(change.pieces).lower()  # as an estimate U is of u
+        opens_anew = not (self.link or all(map(_defines_a_function, facts)))
         features = present(
             works_out=True,
             by_earlier_line=facts,
             by_later_line=any(each.is_later for each in facts),
-            may_be_parallel=change.slip in ("name", "counter", "index")
-            and not (self.link or all(map(_defines_a_function, facts))),
+            may_be_parallel=change.slip in ("name", "counter", "index") and (is_twin or opens_anew),
             by_several_lines=len(facts) > 1,
             mends_both=mends_both and far and not (is_copy and _is_copy((change.new, far), facts)),
             only_a_copy=is_copy or (not mends_both and unsigned(self.sides[0]) == unsigned(self.sides[1])),

@@ -206,7 +206,8 @@ class StandIns:
     def _mean(self, part: Part) -> complex:
         outcomes = [(weight, self._scope({}, str(weight))) for weight in _WEIGHTS]
         if part.text.startswith(OPTIMA):
-            return _optimum(part.text, [each._of(part.parts[0]) for _, each in outcomes])
+            scale = 1 + _drawn(part.text.replace("min", "max"), self.choice.seed)[0]
+            return scale * _optimum(part.text, [each._of(part.parts[0]) for _, each in outcomes])
         mean = sum(weight * each._of(part.parts[0]) for weight, each in outcomes)
         if part.text == r"\Cov":
             return sum(
