@@ -152,6 +152,7 @@ def _in_spite_of_the_text(step: Step, reasoning: Reasoning, skeleton: Skeleton, 
     """Ways for a step of a proof to fail that nothing unread is likely to make up for."""
     return (
         _lacks_a_condition(reasoning, skeleton, seed)
+        or _no_solution(reasoning, skeleton, seed)
         or _unlike_its_fact(reasoning, skeleton, seed)
         or _wrong_factor(reasoning, skeleton, seed)
         or (None if step.circumstances.is_lone else _always_reversed(reasoning, skeleton, seed))
@@ -183,6 +184,19 @@ def _as_a_bound(condition: Term) -> Op | None:
         case Op("<" | "<=" | ">" | ">=" as relation, sides):
             return op(relation[0] + "=", *sides)
     return None
+
+
+def _no_solution(reasoning: Reasoning, skeleton: Skeleton, seed: int) -> Evidence | None:
+    """It solves the line before for a name, but that line fails at this value."""
+    claim = reasoning.goal.claim
+    name, value = claim.args
+    line = next((each.relation for each in reasoning.facts if each.lines), None)
+    if claim.kind != "=" or not isinstance(name, Var) or line is None or line.kind != "=" or name in line.args:
+        return None
+    is_alike = set(free_variables(line)) == set(free_variables(claim)) and not skeleton.quantities(value)
+    filled = op("=", *(substitute(side, {name: value}) for side in line.args))
+    found = skeleton.sampled(filled, [], POSITIVE, seed) if is_alike and not skeleton.quantities(filled) else None
+    return _not_following(Sign.NO_SOLUTION(line=line)) if found and found.counterexample else None
 
 
 def _unlike_its_fact(reasoning: Reasoning, skeleton: Skeleton, seed: int) -> Evidence | None:

@@ -37,6 +37,8 @@ _COLONS = frozenset((":", r"\colon"))
 _SPLITS = (signs.RELATIONS - {r"\to", r"\rightarrow"}) | _COLONS
 _COMPARING = frozenset((*signs.STEPS, r"\in", r"\ne", r"\neq", r"\preceq", r"\succeq", r"\succ"))
 _ORDERS = {r"\le": {r"\le", r"\leq", "<"}, r"\ge": {r"\ge", r"\geq", ">"}}
+# A comparison with no argument, index or norm in it.
+_ONLY_ORDERED = re.compile(r"(?!.*(?:[(\[_:]|\bz\b|\\\||Vert|\\nabla)).*(?:[<>]|\\[lg]eq?\b).*")
 _LISTED = re.compile(r"([^,_]+)_1,.*dots,?\1_(?P<last>[A-Za-z])")
 _VALUES = re.compile(r"\d(?:,\d)+")
 _SMOOTH = re.compile(r"(?:C|\\mathcal\{C\})(?:\^\{?(?P<order>[1-9]|\\infty)\}?(?:$|[(\[])|\(?\[)")
@@ -224,10 +226,24 @@ class FactReader:
                     own = {name_of(var) for var in (*head.variables, *head.parameters)}
                     yield Fact("definition", saying, tokens, (name_of(head.var),), names_of(term) - own, term, head)
 
+    def _pointwise(self, tokens: Tokens) -> Tokens:
+        """A bound on a function or its derivative, as `|f''| < K` is, holds at every point."""
+        spelled = texts(tokens)
+        if not _ONLY_ORDERED.fullmatch(" ".join(spelled)):
+            return tokens
+        found: list[Token] = []
+        name = ""
+        for token, following in zip(tokens, (*spelled[1:], ""), strict=True):
+            name = name if token.text == "'" else token.text
+            is_bare = following != "'" and name.lstrip("\\").isalpha() and self._habits.is_function(name, indexed=False)
+            found += (token, *spelt_at(token, "(z)")) if is_bare else (token,)
+        return tokens if len(found) == len(tokens) else (*spelt_at(tokens[0], r"\forall z:"), *found)
+
     def _hypothesis(self, saying: Saying, tokens: Tokens, *, is_listed: bool = False) -> Iterator[Fact]:
         if texts(tokens[-2:]) == ("<", r"\infty"):
             yield Fact("mention", saying)
             return
+        tokens = self._pointwise(tokens)
         term = self._parsed(tokens)
         constant = tuple((each, False) for each in texts(tokens[:1]) if each in (r"\pi", "e") and len(tokens) > 2)
         if term is not None and (free_variables(term) or constant):

@@ -105,9 +105,10 @@ def _unrenewed(facts: Sequence[Fact], place: Place) -> Iterator[Fact]:
 
 
 def _compared(fact: Fact) -> frozenset[Term]:
-    """The sides of an inequality that is supposed."""
-    term = fact.term if fact.saying.manner == "supposed" else None
-    return frozenset(term.args if isinstance(term, Op) and term.kind[0] in "<>" else ())
+    """The sides of an inequality that is supposed, or that gives one name its range by another."""
+    sides = fact.term.args if isinstance(fact.term, Op) and fact.term.kind[0] in "<>" else ()
+    is_range_of_a_name = fact.saying.is_outright and all(isinstance(each, Var) for each in sides)
+    return frozenset(sides if fact.saying.manner == "supposed" or is_range_of_a_name else ())
 
 
 def _renews(fact: Fact) -> bool:

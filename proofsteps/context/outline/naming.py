@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from proofsteps.context.outline.lines import Line
 from proofsteps.context.prose import turns
+from proofsteps.context.prose.qualities import follows_its_noun
 from proofsteps.context.prose.quantifying import names_of
-from proofsteps.context.prose.roles import introduces, is_attached_at
+from proofsteps.context.prose.roles import introduces, is_attached_at, is_equality_case
 from proofsteps.context.prose.sayings import Saying, split_at
 from proofsteps.context.prose.sentences import Sentence
 from proofsteps.read.document import signs
@@ -62,10 +63,27 @@ def is_plugged_in(formula: Formula, sentence: Sentence, said: Sequence[Saying]) 
     return any(each.role == "bound" and parts[0][0].text in names_of(each.tokens) for each in said)
 
 
-def is_subject(formula: Formula, sentence: Sentence) -> bool:
-    """As in "then the gain K = a / b attains it"."""
+def is_named_in_a_statement(formula: Formula, sentence: Sentence, said: Sequence[Saying]) -> bool:
+    """As in "the gain K = a / b attains it" or "with equality at K = a / b", if nothing has had a K so far."""
     place = next(at for at, each in sentence.formula_at.items() if each is formula)
-    return turns.VERB_FOLLOWS.match(sentence.text, place + 1) is not None
+    is_noun = turns.VERB_FOLLOWS.match(sentence.text, place + 1) or follows_its_noun(sentence, place)
+    return bool(is_noun or is_equality_case(sentence, place)) and _is_new(formula.tokens, said)
+
+
+def is_special_value(saying: Saying, sentence: Sentence, said: Sequence[Saying]) -> bool:
+    """The s of a theorem's "it is largest at s = a" is not what its proof has."""
+    place = next((at for at, each in sentence.formula_at.items() if each.tokens is saying.tokens), None)
+    if place is None or saying.role != "given" or texts(split_at(saying.tokens, signs.RELATIONS)[1]) != ("=",):
+        return False
+    return (
+        sentence.text[:place].endswith(" at ") and is_attached_at(sentence, place) and not _is_new(saying.tokens, said)
+    )
+
+
+def _is_new(equation: Tokens, said: Sequence[Saying]) -> bool:
+    name = split_at(equation, signs.RELATIONS)[0][0]
+    is_known = any(_spaced(name) in _spaced(each.tokens) for each in said)
+    return not is_known and is_first_of_its_name(equation, said, ())
 
 
 def solves_the_row_above(line: Line) -> bool:

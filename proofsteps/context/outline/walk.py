@@ -18,6 +18,7 @@ from proofsteps.context.prose.quantifying import names_of, renewed_in
 from proofsteps.context.prose.roles import (
     claims_existence,
     is_branch_in_words,
+    is_equality_case,
     is_what_exists,
     may_be_a_fact,
     only_attaches,
@@ -173,10 +174,7 @@ class _Walk:
                 self._scopes.end_part(self._stating.sentences)
             self._turn(sentence, following)
             claims = list(inline_claims(sentence, in_statement=bool(self._stating), in_proof=bool(self._proving)))
-            named = [each for each, _ in claims if self._stating and naming.is_subject(each, sentence)]
-            named = [each for each in named if self._brings_in(each.tokens)]
-            named += [each for each, _ in claims if self._proving and naming.is_chosen(each, sentence, self._block)]
-            named += [each for each, _ in claims if naming.is_plugged_in(each, sentence, self._scopes.said)]
+            named = self._named(sentence, [formula for formula, _ in claims])
             claims = [each for each in claims if each[0] not in named]
             said = self._scopes.placed(self._sayings(sentence, [formula for formula, _ in claims], named))
             for line in self._last if number < 2 and sentence.looks_back else ():
@@ -185,6 +183,17 @@ class _Walk:
             self._note_unused(sentence, [*(each.tokens for each in said), *(each.tokens for each, _ in claims)])
             self._take_inline(prose, claims, following)
         self._last, self._explained = [], self._last
+
+    def _named(self, sentence: Sentence, claimed: Sequence[Formula]) -> list[Formula]:
+        """The equations that give a name its value, though no word says so."""
+        said = self._scopes.said
+        if self._stating:
+            equations = (
+                each for at, each in sentence.formula_at.items() if each in claimed or is_equality_case(sentence, at)
+            )
+            return [each for each in equations if naming.is_named_in_a_statement(each, sentence, said)]
+        chosen = (each for each in claimed if self._proving and naming.is_chosen(each, sentence, self._block))
+        return [*chosen, *(each for each in claimed if naming.is_plugged_in(each, sentence, said))]
 
     def _note_unused(self, sentence: Sentence, used: Sequence[Tokens]) -> None:
         quantifiers = [each for saying in self._scopes.said[-len(used) :] for each in saying.quantifiers]
@@ -199,6 +208,8 @@ class _Walk:
                 continue
             if self._stating and is_what_exists(sentence, saying.tokens):
                 continue
+            if self._stating and naming.is_special_value(saying, sentence, self._scopes.said):
+                continue
             is_aside = saying.role == "reason" and not self._proving
             is_named = (is_aside or naming.is_abbreviation(saying, sentence)) and self._brings_in(saying.tokens)
             if is_named or any(saying.tokens is each.tokens for each in named):
@@ -207,6 +218,8 @@ class _Walk:
                 yield saying
             elif not self._proving or naming.is_unclaimed(saying.tokens, self._block):
                 yield replace(saying, role="claim", is_step=True)
+        for each in (each for at, each in sentence.formula_at.items() if is_equality_case(sentence, at)):
+            yield from [replace(formula_saying(each.tokens, "given", sentence), manner="chosen")] * (each in named)
         for line in self._last[-1:] or (self._proving.claims[:1] if self._proving else ()):
             yield from names_for_sides(sentence, line.chain)
 
@@ -262,7 +275,7 @@ class _Walk:
     def _display(self, display: Display) -> None:
         lead = self._lead[-1] if self._lead else None
         role: Role = self._last[-1].role if self._last else "claim"
-        if lead and self._explained and lead.text.strip(" ,") == "and":
+        if lead and self._explained and _goes_on(lead, self._explained[-1], display):
             role = self._explained[-1].role
         elif lead and not display.inline:
             role = role_of_display(lead)
@@ -294,7 +307,7 @@ class _Walk:
                 self._labelled.setdefault(label, []).append(line)
         for line in self._explained if lead and role == "given" and lead.text.startswith("where") else ():
             line.said += placed
-        if lead and role == "given":
+        if lead and not self._proving and (role == "given" or any(each.own and each.may_define for each in lines)):
             self._scopes.keep(
                 each for each in self._scopes.said if each.breath is lead and naming.is_parameter(each, lines)
             )
@@ -373,3 +386,10 @@ class _Walk:
 def _starts_anew(sentence: Sentence) -> bool:
     """As "and now let y = 2" does not explain the display before it."""
     return bool(turns.BRANCH.match(sentence.text) and not sentence.text[:1].islower())
+
+
+def _goes_on(lead: Sentence, before: Line, display: Display) -> bool:
+    """In a proof, a bare "or" before other sides restates a line. Before the same left side it gives an alternative."""
+    word = lead.text.strip(" ,")
+    own, earlier = (texts(chain.sides[0].tokens) for chain in (*display.chains[:1], before.chain, before.chain)[:2])
+    return word == "and" or (word == "or" and before.proves is not None and own != earlier)

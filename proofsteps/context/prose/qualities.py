@@ -38,7 +38,7 @@ _WORDS = {
     r"i\.?i\.?d\.?|identically distributed": "iid",
     r"independent(?! of)": "independent",
     r"random (?:variables?|vectors?)|r\.v\.": "random",
-    r"rademacher(?! comp| aver| rel)": "rademacher",
+    r"rademacher(?! comp| aver| rel)|(?:uniform|random|fair) signs?": "rademacher",
 }
 _TRAIT = re.compile(
     rf"(?<![\w-])(?P<parameter>{_M}[- ]?)?(?:" + "|".join(f"({pattern})" for pattern in _WORDS) + r")(?![\w-])",
@@ -162,6 +162,11 @@ def _subjects(listed: re.Match[str], sentence: Sentence) -> list[int]:
     """In "p > 1 and q is its conjugate", the verb is about q alone."""
     is_singular = "and" in listed[0] and sentence.text.startswith((" is ", " has ", " denotes "), listed.end())
     return _places(listed, sentence)[-1 if is_singular else 0 :]
+
+
+def follows_its_noun(sentence: Sentence, place: int) -> bool:
+    """As in "the fraction r = a / b"."""
+    return _DEFINITE.search(sentence.text[:place][-60:]) is not None
 
 
 def has_epithet(sentence: Sentence, place: int) -> bool:

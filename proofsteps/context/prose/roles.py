@@ -22,10 +22,16 @@ _Cue = Role | Literal["denial", "having", "attached", "plain", "pause"]
 _CUES: tuple[tuple[_Cue, str], ...] = (
     ("denial", r"(?:not|no longer|never|without|cannot|\w+n['’]t)(?: \w+)? (?:assum|suppos|requir)\w+"),
     ("given", _WITHOUT_LOSS.pattern),
-    ("denial", r"whether|cannot|not|never|neither|nor|false|fails?|unless|would|conjecture|either|or"),
+    (
+        "denial",
+        r"whether|cannot|not|never|neither|nor|false|fails?|unless|would|conjecture|either|or(?!,? (?:equiv|in other|re[aw]))",
+    ),
     ("given", r"^to solve"),
     ("denial", r"solve|solving"),
-    ("goal", r"(?:show|prove|verify|check|claim|establish)(?! above| earlier| gives| follows)|want|wish|suffices"),
+    (
+        "goal",
+        r"(?<![a-tv-z]s )(?:show|prove|verify|check|claim|establish)(?! above| earlier| gives| follows)|want|wish|suffices",
+    ),
     ("goal", r"enough to|goal|needs?(?! the [^.:]*:)|aim"),
     ("given", r"let|letting|suppose|supposing|assum(?:e|es|ed|ing)|where|defin\w+|denot\w+|fix|given|consider|take"),
     ("given", r"choos(?:e|ing)|choice|pick|set|setting|put|write|such that|s\.t\.|there (?:is|exists?|are)|update\w*"),
@@ -59,7 +65,7 @@ _COUNTS_NOUN = re.compile(
     r" (?!holds\b|is\b|implies\b|gives\b|follows\b|yields\b|as\b|always\b|means\b)(?:[a-z]+s|are)\b"
 )
 _FUNCTION = re.compile(r"\\?\w+\((\\?[a-z]+)\)=.*\1")
-_A_CONSTANT = (" a constant ", " a parameter ")
+_A_CONSTANT = (" a constant ", " a parameter ", " constants ", " parameters ")
 _EXPLAINED = re.compile(rf"{_M} (?:is|are|be) (?:[^.;,{_M}]|(?:of|on|in) {_M}){{1,60}}, (?:that is|i\.e\.),? $")
 _ANNOUNCES_GIVEN = re.compile(
     r"(?:\b(?:let|suppose|assume|assuming|defin(?:e|ing)|denote|where|such that|subject to|set|put)"
@@ -70,7 +76,9 @@ _ANNOUNCES_GIVEN = re.compile(
     r"|\b(?:assume|suppose)\b[^.,]{0,60}\bthat,?(?: for [^.,]{0,40})?)[:, ]*$",
     re.IGNORECASE,
 )
-_EXISTS = re.compile(r"\bthere (?:is|exists?|are)\b(?!.*\bwhere\W*$)", re.IGNORECASE)
+_EXISTS = re.compile(
+    rf"\bthere (?:is|exists?|are)\b(?!.*\bwhere\W*$)(?=.*(?:{_M}|\b(?:that|with|which)\b))", re.IGNORECASE
+)
 _SATISFIES = re.compile(r"\b(?:satisf(?:y|ies|ying)|obeys?)(?: the \w+)?[:, ]*$", re.IGNORECASE)
 _ONE_CASE = re.compile(r"\W*(?:if|otherwise|else|in case)\b", re.IGNORECASE)
 _OPENS_WITH = re.compile(r"(?i)\W*(?:\w+,? )?(?:with|at|taking)\b")

@@ -120,6 +120,7 @@ class Sign(Kind):
     OPPOSITE_FOLLOWS = auto()
     COMES_TO = auto()
     WRONG_FACTOR = auto()
+    NO_SOLUTION = auto()
     LACKS_CONDITION = auto()
     OPPOSITE_SIGN = auto()
     ALL_IS_SAID = auto()

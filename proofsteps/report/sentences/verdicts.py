@@ -169,6 +169,7 @@ SIGNS: Sentences = {
     Sign.COMES_TO: "by {facts: and } it comes to {rest}, which is not so",
     Sign.WRONG_FACTOR: "without the factor that its sides share it says {rest}, which the text does not ensure",
     Sign.LACKS_CONDITION: "it follows from the earlier lines only if {condition}, which the text does not ensure",
+    Sign.NO_SOLUTION: "this value does not satisfy {line}",
     Sign.OPPOSITE_SIGN: "what the text gives makes its two sides each other's negative",
     Sign.ALL_IS_SAID: "the text says what each of its names is, and that is not enough",
     Sign.IN_EVERY_RANGE: "it has one variable, and held on none of the ranges that were tried",

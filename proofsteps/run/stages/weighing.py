@@ -6,13 +6,15 @@ from dataclasses import replace
 from proofsteps.evidence.weighing import strongest, suspected
 from proofsteps.evidence.weights import HINT, confidence_of, is_strong
 from proofsteps.language.evidence import Examined
-from proofsteps.language.messages.verdicts import Missing, Reason, Warned
+from proofsteps.language.messages.verdicts import Missing, Reason, Sign, Warned
 from proofsteps.language.verdicts import FINDINGS, Judgement, Obstacle
 from proofsteps.run.pool.runner import Runner
 from proofsteps.run.pool.workers import Call, Outcome
 from proofsteps.run.results import CheckedChain, CheckedFile, CheckedStep
 from proofsteps.run.stages.places import can_move, placed_in
 from proofsteps.run.stages.planned import Planned
+
+_AGAINST_ITS_PROOF = (Sign.NOT_WHAT_IS_SHOWN, Sign.NOT_FROM_THE_PROOF)
 
 
 def weigh_guessed(runner: Runner, plans: Sequence[Planned], files: Sequence[CheckedFile]) -> list[CheckedFile]:
@@ -34,8 +36,20 @@ def weigh_guessed(runner: Runner, plans: Sequence[Planned], files: Sequence[Chec
         for checked in file.steps()
         if _is_doubtful(checked)
     }
-    hints = runner.options.hints
-    return [replace(file, chains=tuple(_weighed(each, examined, hints) for each in file.chains)) for file in files]
+    return [_weighed_file(file, examined, runner.options.hints) for file in files]
+
+
+def _weighed_file(file: CheckedFile, examined: Mapping[int, Examined], hints: bool) -> CheckedFile:
+    """A theorem is not blamed for differing from a proof that has a slip of its own."""
+    weighed = replace(file, chains=tuple(_weighed(each, examined, hints) for each in file.chains))
+    slips = {each.step.span for each in weighed.steps() if each.verdict in FINDINGS}
+    spared = {
+        id(before): Examined(examined[id(before)].otherwise)
+        for before, after in zip(file.steps(), weighed.steps(), strict=True)
+        if after.evidence and after.evidence.sign.kind in _AGAINST_ITS_PROOF and (grounds := after.step.grounds)
+        if any(not slips.isdisjoint(source.signs) for source in grounds.sources)
+    }
+    return _weighed_file(file, {**examined, **spared}, hints) if spared else weighed
 
 
 def _is_doubtful(checked: CheckedStep) -> bool:
