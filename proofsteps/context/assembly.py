@@ -149,6 +149,8 @@ class _Builder:
     def _bound_a_size(self, claim: Term, fact: Fact, general: Sequence[Var]) -> None:
         """The M of |f(x)| ≤ M is not negative, also for a step without f."""
         match claim:
+            case Binder("forall", var, _, body):
+                self._bound_a_size(body, fact, [*general, var])
             case Op("<=" | "<", (Op("abs" | "norm"), Var() as var)) if var not in general and self._is_guessed(var):
                 if self._declarations[var].domain == REALS and not self._is_defined(var):
                     self._revise(traits.bounded(self._declarations[var], ">=", ZERO), fact)

@@ -53,6 +53,24 @@ def facts(source: str, name: str = "notes.tex") -> set[str]:
         (r"Let $b_1 \ge \dots \ge b_n > 0$. \[ b_j \le 2 b_1 \]", {"b:(0,∞)", "b_1≥b_iforeveryi"}),
         (r"Let $z_1, \dots, z_m$ be real. \[ 1 + \sum_i z_i = 1 + z_1 \]", {"N_i:=m"}),
         (r"\begin{lemma} Let $S_n = \sum_{j=1}^n j^2$. \end{lemma} \[ 1 + S_2 = 6 \]", {"S_n:=Σ_{j=1}^nj²"}),
+        (r"Let $|f''| \le K$. \[ f''(u) \le K \]", {"|d/dx(f′(x))|_{x=u}|≤K", "K:[0,∞)"}),
+        (r"Let $G$ be the event that $|Y| \le r$. \[ \Pr(|Y| > r) \le 2 e^{-r} \]", set()),
+        ("The cost is \\[ J = q x^2, \\qquad q > 0. \\] So much.\n\nLater, \\[ q \\le 2 q \\]", {"q:(0,∞)"}),
+        (
+            r"Let $c = s (1 - s)$. \begin{lemma} It is largest at $s = a$: \[ c \le 1 \] \end{lemma}"
+            r"\begin{proof} \[ s - s^2 \le a \] \end{proof}",
+            set(),
+        ),
+        (
+            r"Let $y = a + u$. \begin{lemma} \[ J \ge 1 \] and the input $u = 2 x$ attains it. \end{lemma}"
+            r"\begin{proof} \[ u^2 + 1 \ge 2 x \] \end{proof}",
+            set(),
+        ),
+        (
+            r"\begin{lemma} \[ J \ge 1 \] with equality at $c^* = 2 x$. \end{lemma}"
+            r"\begin{proof} \[ 1 + c^* = 2 x + 1 \] \end{proof}",
+            {"c*:=2x"},
+        ),
         (r"For $k = 1, 2$, \[ k^2 \le 2 k \]", {"k:{1,2}"}),
         (r"Let $X$ take values in $[0, 1]$. \[ X^2 \le X \]", {"X:[0,1]"}),
         (r"Let $\kappa = 2 n$. More than $\kappa$ is pointless. \[ 2 \kappa = 4 n \]", {"κ:=2n"}),

@@ -50,6 +50,9 @@ def test_the_roles_of_formulas(source, roles):
     ("lead", "role"),
     [
         ("Suppose that", "given"),
+        ("Two substitutions show that", "claim"),
+        ("Let us show that", "goal"),
+        ("or, equivalently,", "claim"),
         ("We assume that for all $x$,", "given"),
         ("The regret is defined by", "given"),
         ("Let $u$ satisfy", "given"),

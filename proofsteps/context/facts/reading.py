@@ -235,7 +235,9 @@ class FactReader:
         name = ""
         for token, following in zip(tokens, (*spelled[1:], ""), strict=True):
             name = name if token.text == "'" else token.text
-            is_bare = following != "'" and name.lstrip("\\").isalpha() and self._habits.is_function(name, indexed=False)
+            is_derivative = token.text == "'" and name in ("f", "g")
+            is_function = is_derivative or (name.isalpha() and self._habits.is_function(name, indexed=False))
+            is_bare = is_function and following != "'"
             found += (token, *spelt_at(token, "(z)")) if is_bare else (token,)
         return tokens if len(found) == len(tokens) else (*spelt_at(tokens[0], r"\forall z:"), *found)
 

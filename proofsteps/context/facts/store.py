@@ -1,5 +1,6 @@
 """The facts in force at a line that bear on some names. They are chosen by scope, never by their effect."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -7,16 +8,20 @@ from proofsteps.context.facts.reading import Fact, FactReader, Name, is_range
 from proofsteps.context.outline.lines import Line
 from proofsteps.context.prose.sayings import Place, Saying, letters_in
 from proofsteps.language.terms import Num, Op, Term, Var
+from proofsteps.read.document.tokens import texts
 
 _MOST_PARSED = 80
 _MOST_FACTS = 40
 _DEPTH = 3
+_CHANCE = re.compile(r"\\Pr|\bP r\b|\b[PE]\b")
 
 
 def facts_in_force(reader: FactReader, said: Sequence[Saying], line: Line, names: frozenset[Name]) -> list[Fact]:
     """Newest first, for the names and for those that their definitions and hypotheses bring in."""
     found: list[Fact] = []
     place = line.place
+    if any(each.is_event for each in said) and _speaks_of_chance(line):
+        said = [each for each in said if not each.is_event]
     for _ in range(_DEPTH):
         letters = letters_in(spelling for spelling, _ in names)
         near = islice((each for each in reversed(said) if not letters.isdisjoint(each.letters)), _MOST_PARSED)
@@ -32,6 +37,10 @@ def facts_in_force(reader: FactReader, said: Sequence[Saying], line: Line, names
             break
         names = wider
     return found
+
+
+def _speaks_of_chance(line: Line) -> bool:
+    return any(_CHANCE.search(" ".join(texts(side.tokens))) for side in line.chain.sides)
 
 
 def _is_near(fact: Fact, place: Place) -> bool:

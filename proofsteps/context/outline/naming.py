@@ -100,11 +100,15 @@ def is_passing_value(saying: Saying, sentence: Sentence, claimed: Sequence[Formu
     return is_value and not (claimed or sentence.runs_on or is_lasting_value)
 
 
-def is_parameter(saying: Saying, defined: Sequence[Line]) -> bool:
+def is_parameter(bound: Tokens, defined: Sequence[Line]) -> bool:
     """The h of "for h > 0 set D = (f(h) - f(0)) / h", unless it is an argument of what is defined."""
-    if saying.role != "bound" or not introduces(saying.tokens):
+    if not introduces(bound):
         return False
-    letters = names_of(saying.tokens)
+    letters = names_of(bound)
     heads = [texts(line.chain.sides[0].tokens) for line in defined]
     bodies = {text for line in defined for text in texts(line.chain.sides[-1].tokens)}
-    return bool(letters) and letters <= bodies and not any("(" in each and letters & set(each) for each in heads)
+    return bool(letters) and letters <= bodies and not any(_has_argument(each, letters) for each in heads)
+
+
+def _has_argument(head: tuple[str, ...], letters: frozenset[str]) -> bool:
+    return any(each in letters and ("(" in head or each in "ijknt") for each in head)

@@ -188,9 +188,8 @@ class _Walk:
         """The equations that give a name its value, though no word says so."""
         said = self._scopes.said
         if self._stating:
-            equations = (
-                each for at, each in sentence.formula_at.items() if each in claimed or is_equality_case(sentence, at)
-            )
+            cases = (each for at, each in sentence.formula_at.items() if is_equality_case(sentence, at))
+            equations = (*claimed, *cases)
             return [each for each in equations if naming.is_named_in_a_statement(each, sentence, said)]
         chosen = (each for each in claimed if self._proving and naming.is_chosen(each, sentence, self._block))
         return [*chosen, *(each for each in claimed if naming.is_plugged_in(each, sentence, said))]
@@ -307,13 +306,18 @@ class _Walk:
                 self._labelled.setdefault(label, []).append(line)
         for line in self._explained if lead and role == "given" and lead.text.startswith("where") else ():
             line.said += placed
-        if lead and not self._proving and (role == "given" or any(each.own and each.may_define for each in lines)):
-            self._scopes.keep(
-                each for each in self._scopes.said if each.breath is lead and naming.is_parameter(each, lines)
-            )
+        if not self._proving and (role == "given" or any(each.own and each.may_define for each in lines)):
+            placed += self._keep_parameters(lead, lines)
         self._scopes.add(placed)
         self._scopes.end_sentence()
         self._lead, self._references, self._last, self._pauses = [], (), lines, 0
+
+    def _keep_parameters(self, lead: Sentence | None, defining: Sequence[Line]) -> tuple[Saying, ...]:
+        """The ranges that come with a definition last as long as it does. Gives those that stand beside it."""
+        leading = [each for each in self._scopes.said if lead and each.breath is lead and each.role == "bound"]
+        self._scopes.keep(each for each in leading if naming.is_parameter(each.tokens, defining))
+        beside = (each for line in defining for each in line.chain.conditions if naming.is_parameter(each, defining))
+        return self._scopes.placed(formula_saying(each, "given", defining[0].display) for each in dict.fromkeys(beside))
 
     def _add(self, chain: TokenChain, display: Display, role: Role) -> Line:
         if len(self._block) >= _LARGEST_BLOCK and not self._open:

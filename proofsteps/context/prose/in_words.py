@@ -104,6 +104,7 @@ _PHRASES: tuple[tuple[str, Callable[[re.Match[str], _Parts], str]], ...] = (
     (rf"{_AND_IT}\b(?:minimum|minimal|optimal|infimum)(?: value)? (?P<value>{_M})", _each(r"\forall z: X(z) \ge W")),
     (rf"{_AND_IT}\b(?:minimum|value) (?P<value>{_M}),? (?:\w+ ){{0,2}}attained at (?P<point>{_M})", _attained),
     (rf"(?P<value>{_M}) (?:is|be) (?:an?|any) subgradient (?:of {_OF} )?at (?P<point>{_M})", _subgradient),
+    (rf"{_AND_IT}\bbounded (?:from )?above by {_VALUE}", _each(r"\forall z: X(z) \le W")),
     (rf"{_AND_IT}\bbounded (?:from )?below by (?P<value>{_M})", _each(r"\forall z: X(z) \ge W")),
     (
         rf"{_AND_IT}\bdiameter (?:at most )?(?P<value>{_M})",
@@ -122,6 +123,7 @@ _PHRASES: tuple[tuple[str, Callable[[re.Match[str], _Parts], str]], ...] = (
         rf"{_DRAWN}standard (?:[Nn]ormal|Gaussian)(?= random var|s?(?:[.,;]|$| and ))",
         _law("N(0, 1)"),
     ),
+    (rf"\bcent(?:er|r)ed (?:[Nn]ormal|Gaussian) {_OF} (?:of|with) variance {_VALUE}", _each(r"X \sim N(0, W)")),
     (rf"{_DRAWN}uniform(?: random variables?|ly distributed)? on {_VALUE}", _law("Uniform")),
     (rf"{_OF} (?:is|be) an? (?:\w+ )?metric(?! tensor)", _metric),
     (

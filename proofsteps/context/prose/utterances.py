@@ -63,6 +63,7 @@ def sayings_of(sentence: Sentence) -> Iterator[Saying]:
                 is_described=place in described and not is_read,
                 is_restricted=place in restricted,
                 is_particular=speaks_of_one(formula.tokens, some),
+                is_event=sentence.text[:place].endswith(("event that ", "event ")) and _relates(formula),
                 is_mention=not is_cued_at(sentence, place),
                 has_epithet=qualities.has_epithet(sentence, place) and not is_read,
             )
@@ -116,7 +117,8 @@ def _trailing_quantifiers(sentence: Sentence, roles: dict[int, Role]) -> dict[in
     owner, last = None, 0
     for place, role in roles.items():
         between = sentence.text[last + 1 : place]
-        if owner is not None and role == "bound" and _QUANTIFIES.fullmatch(between) and "some" not in between:
+        is_trailing = role == "bound" and _QUANTIFIES.fullmatch(between) and "some" not in between
+        if owner is not None and is_trailing and (owner in found or not between.startswith(" and")):
             found.setdefault(owner, []).append(place)
         else:
             owner = place if role != "bound" and _relates(sentence.formula_at[place]) else None

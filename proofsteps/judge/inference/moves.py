@@ -24,10 +24,11 @@ from proofsteps.language.build import (
 from proofsteps.language.chains import composed
 from proofsteps.language.context import Context
 from proofsteps.language.messages.proofs import Argued
-from proofsteps.language.shapes import sort_of
+from proofsteps.language.shapes import is_zero, sort_of
 from proofsteps.language.sorts import INTEGER, REAL, Scalar
 from proofsteps.language.terms import Binder, Num, Op, Term, Var
 from proofsteps.language.variables import alike, apart, exchanged, free_variables, fresh, substitute, subterms
+from proofsteps.prove.engine.syntax import closed_subterms
 
 _MOST_RANGES = 3
 
@@ -132,6 +133,14 @@ def substituted(claim: Op, goal: Op) -> Iterator[Move]:
         for old, new in (claim.args, claim.args[::-1]):
             changed = {side: exchanged(apart(side, names), old, new) for side in goal.args if free_variables(old)}
             yield from (Move(Argued.SUBSTITUTED, op("=", *each)) for each in changed.items() if not alike(*each))
+
+
+def put_into(equation: Op, line: Op) -> Iterator[Move]:
+    """A vector that is known to vanish, in another line."""
+    old, new = equation.args
+    is_vanishing = equation.kind == "=" and is_zero(new) and not isinstance(sort_of(old), Scalar)
+    if is_vanishing and line != equation and old in closed_subterms(line):
+        yield Move(Argued.SUBSTITUTED, exchanged(line, old, mul(ZERO, old)))
 
 
 def _indices(terms: Sequence[Term], sequences: set[Term]) -> list[Term]:

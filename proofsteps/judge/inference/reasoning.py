@@ -180,6 +180,10 @@ class Reasoning:
             if claim := fact.relation:
                 made = (*moves.substituted(claim, self.goal.claim), *moves.mapped(claim, kinds, context))
                 found += [(move, fact.lines) for move in made]
+        for equation, line in permutations(self.facts, 2):
+            if equation.relation and line.relation:
+                both = (*equation.lines, *line.lines)
+                found += [(move, both) for move in moves.put_into(equation.relation, line.relation)]
         for move, lines in found:
             is_formed = all(is_well_formed(each, self._problem.context) for each in (move.claim, *move.conditions))
             if is_formed and len(self.facts) - count < _MOST_MOVES:
