@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from proofsteps.judge.inference.matching import plus, shifted, tidied
 from proofsteps.judge.tasks import Premise, Statement
-from proofsteps.language.build import INDICES, TRUE, integer_range, op
+from proofsteps.language.build import INDICES, TRUE, ZERO, integer_range, op
 from proofsteps.language.chains import RELATIONS
-from proofsteps.language.context import Context, Declaration, Hypothesis
+from proofsteps.language.context import Context, Declaration, Definition, Hypothesis
 from proofsteps.language.messages.proofs import Label
 from proofsteps.language.messages.readings import Guessed
 from proofsteps.language.opaque import names_under, opaque_in
@@ -119,7 +120,7 @@ def carried(premise: Premise, goal: Statement) -> Carried | None:
         differs = None if var in general else _difference(var, whole.get(var, var), source, target)
         if differs is None and _is_chosen_later(var, source, target):
             differs, trusted = [], [*trusted, TRUE]
-        if var in general and _starts_earlier(var, source, target):
+        if var in general and _starts_earlier(var, source, goal):
             conditions.append(op("in", var, integer_range(0)))
             trusted.append(TRUE)
         elif var in general and (domain := source.declared[var].domain) not in (None, whole_space(var.sort)):
@@ -186,8 +187,8 @@ def _difference(var: Var, other: Var, source: Context, target: Context) -> list[
     if theirs is None:
         return None
     definitions = source.definitions_of(var)
-    equations = [op("=", each.head, each.body) for each in definitions]
-    present = [op("=", each.head, each.body) for each in target.definitions_of(other)]
+    equations = list(map(_equation, definitions))
+    present = list(map(_equation, target.definitions_of(other)))
     lacking = [each for each in equations if not any(alike(each, one) for one in present)]
     if any(each.head != var for each in definitions) and lacking:
         return None
@@ -201,6 +202,13 @@ def _difference(var: Var, other: Var, source: Context, target: Context) -> list[
     return [*lacking, op("in", var, own.domain)] if isinstance(var.sort, Scalar | Vector) and own.domain else None
 
 
+def _equation(definition: Definition) -> Op:
+    """A formula for m_{t-1} is one for m_t."""
+    shifts = {found[0]: plus(found[0], -found[1]) for index in definition.indices if (found := shifted(index))}
+    sides = definition.head, definition.body
+    return op("=", *(tidied(substitute(side, shifts)) if shifts else side for side in sides))
+
+
 def _is_chosen_later(var: Var, source: Context, target: Context) -> bool:
     """Step sizes that were taken to be positive only because they usually are, and now have a formula."""
     guess = source.declared[var].guess
@@ -208,11 +216,14 @@ def _is_chosen_later(var: Var, source: Context, target: Context) -> bool:
     return is_usual and var in target.declared and bool(target.definitions_of(var))
 
 
-def _starts_earlier(var: Var, source: Context, target: Context) -> bool:
+def _starts_earlier(var: Var, source: Context, goal: Statement) -> bool:
     """A counter that was taken to start at 1 only because no x_0 had been seen yet."""
-    own, theirs = source.declared[var], target.declared.get(var)
+    own, theirs = source.declared[var], goal.context.declared.get(var)
     is_default = own.guess is not None and own.guess.reason.kind is Guessed.SORT and own.domain == integer_range(1)
-    return is_default and not own.is_placed and theirs is not None and theirs.domain == integer_range(0)
+    ranges = [part.domain for part in subterms(goal.claim) if isinstance(part, Binder) and part.var.name == var.name]
+    domains = (*ranges, theirs and theirs.domain)
+    starts = (each.args[0] for each in domains if isinstance(each, Op) and each.kind == "range")
+    return is_default and not own.is_placed and ZERO in starts
 
 
 def _everything(var: Var) -> Term | None:
