@@ -19,7 +19,6 @@ from proofsteps.language.build import REALS, op
 from proofsteps.language.chains import Step, composed
 from proofsteps.language.context import Declaration
 from proofsteps.language.messages.readings import Excuse
-from proofsteps.language.sorts import SetOf
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Op, Var
 from proofsteps.language.variables import free_variables_of, subterms
@@ -28,7 +27,6 @@ from proofsteps.read.document.anchors import Anchors
 from proofsteps.read.document.model import Display, Document, Event, Prose, TokenChain
 from proofsteps.read.document.tokens import Tokens, texts
 from proofsteps.read.formula.syntax.habits import Habits
-from proofsteps.read.formula.syntax.scope import known_sort
 
 _CONSTANTS = (r"\pi", "e")
 
@@ -61,9 +59,6 @@ class Interpreter:
         if line.is_derived and setting.context.hypotheses and _is_first_alternative(chain):
             chain = replace(chain, no_claim=None)
         alone = self._read_alone(chain, setting)
-        if placed := _placed_beside(alone):
-            setting = replace(setting, context=setting.context.declaring(*placed))
-            alone = self._read_alone(chain, setting)
         is_declared = bool(alone.stray or not alone.guesses) and not constants
         if is_declared and not (facts or line.earlier or line.cited or line.states or line.proves):
             return [excused(step, line) for step in alone.steps()]
@@ -137,22 +132,6 @@ class Interpreter:
             chains = [each.chain for each in _company(line) if self._is_readable(each.chain, setting)]
             self._symbols[key] = Symbols(chains, list(facts), setting, self._reader, self.habits)
         return self._symbols[key]
-
-
-def _placed_beside(alone: ChainReading) -> list[Declaration]:
-    r"""Under directives, `\forall x \in \mathbb{R}` in a display is as good as one, if it leaves nothing to guess."""
-    is_directed = not all(each.guess for each in alone.setting.context.declarations)
-    if not (alone.guesses and is_directed) or alone.chain.inference.statements:
-        return []
-    first = alone.chain.links[0].conditions
-    beside = zip(alone.chain.statements_beside, alone.conditions, strict=True)
-    stated = (each.term for tokens, each in beside if tokens in first)
-    terms = (part for each in stated if isinstance(each, Op) for part in (each.args if each.kind == "and" else (each,)))
-    sets = {each.args[0]: each.args[1] for each in terms if isinstance(each, Op) and each.kind == "in"}
-    is_placed = all(var in sets and known_sort(sets[var]) == SetOf(var.sort) for var in alone.guesses)
-    if not is_placed or not alone.guesses.keys().isdisjoint(free_variables_of(sets.values())):
-        return []
-    return [Declaration(var, sets[var]) for var in alone.guesses]
 
 
 def _is_first_alternative(chain: TokenChain) -> bool:

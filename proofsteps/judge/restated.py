@@ -16,7 +16,7 @@ from proofsteps.language.terms import Term
 from proofsteps.language.verdicts import FINDINGS, Judgement, ambiguous, needs_context, opaque_parts
 
 _MOST_REASONS = 3
-_TOLD_BY_VALUES = (Restated.DIGITS, Restated.REAL_PARTS, Restated.IMAGINARY_PARTS)
+_TOLD_BY_VALUES = (Restated.DIGITS, Restated.FOR_ALL, Restated.REAL_PARTS, Restated.IMAGINARY_PARTS)
 # By the last of several parts: the words for all of them.
 _WHOLES = {
     Restated.BLOCK: Restated.BY_BLOCKS(),

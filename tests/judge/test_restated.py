@@ -87,6 +87,8 @@ def test_a_step_is_proved_and_its_neighbour_refuted(directives, true, false):
         ("", r"|e^{i\theta}| = 1", "Let $i$ be a real number. Then"),
         ("", r"|e^{i\theta}| = 1", "The interest is $i > 0$ a year. It is paid at once. Then"),
         ("", r"|e^{i\theta}| = 1", "The weights $w_i$ are fixed. Then"),
+        (WHOLE, r"n = 2k \quad \text{for some } k \in \mathbb{Z}", "If $n$ is even, then"),
+        (WHOLE, r"3 \mid n + 1", "Let $n$ be such that"),
         (SQUARE, r"\lambda_1(A) = \lambda_{\min}(A)", ""),
         (SQUARE, r"\lambda_1(A) = \lambda_{\max}(A)", ""),
         (SQUARE, r"A \otimes M = M", ""),
@@ -208,6 +210,19 @@ def test_a_probability_that_is_displayed_is_no_likely_bound():
 )
 def test_a_quantifier_binds_its_name_in_the_one_statement_that_has_it(step, is_true):
     assert verdict(LINE + "; let t > 0", step).verdict in (("tested", "proved") if is_true else ("refuted",))
+
+
+@pytest.mark.parametrize(
+    ("words", "sign", "is_guessed"),
+    [
+        ("So", r"\forall", False),
+        ("So", "", True),
+        ("Find $x$ with", r"\forall", True),
+    ],
+)
+def test_for_all_declares_its_name_in_what_the_sentence_claims(words, sign, is_guessed):
+    found = verdict(LINE, rf"t^2 \le x \quad {sign} t \in [0, 1]", words)
+    assert (found.verdict, found.guessed) == ("refuted", is_guessed)
 
 
 def test_a_gap_that_may_never_close_shows_no_existence():

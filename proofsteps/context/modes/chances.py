@@ -20,14 +20,18 @@ _LIKELY = re.compile(
     re.IGNORECASE,
 )
 _NAMED_EVENT = re.compile(
-    r"\b(?:on|under) (?:(?:the|this)(?: \w+)? event (?:that |where )?)?\$(?P<on>[^$]+)\$(?! (?:and|or)\b)"
-    r"|\b(?:if|when(?:ever)?|(?:suppose|assume)(?: that)?)(?: the(?: \w+)? event)? \$(?P<held>[^$]+)\$ "
-    r"(?:holds|occurs|happens)",
+    r"\b(?:(?P<on>on|under|given)|if|when(?:ever)?|(?:suppose|assume)(?: that)?"
+    r"|outside(?: of)?|off|unless|complement of) (?:(?:the|this)(?: \w+)? event (?:that |where )?)?"
+    r"\$(?P<latex>[^$]+)\$(?P<after> (?:holds|occurs|happens|and \$|or \$))?",
+    re.IGNORECASE,
+)
+_LEAVES = re.compile(
+    r"\b(?:otherwise|complement\w*|else\w*|outside|off|unless|not|without|fail\w*|while|whereas|probability|general)\b",
     re.IGNORECASE,
 )
 _THIS_EVENT = re.compile(r"\b(?:on|under) (?:this|that|the same)(?: \w+)? event\b(?! \$)", re.IGNORECASE)
 _JOINTLY = re.compile(r"\b(?:all|every|each|any|simultaneous\w*|uniform\w*|both)\b|\\forall", re.IGNORECASE)
-_APART = re.compile(r"\b(?:each(?! (?:\w+ )?\$)|respectively|separately|individually|either|fixed)\b", re.IGNORECASE)
+_APART = re.compile(r"\b(?:each|any|likewise|same|respectively|separately|individually|either|fixed)\b", re.IGNORECASE)
 _FOR_ALL = re.compile(
     r"\bfor (?:all|every|each|any) (?:(?:round|time|step|arm|action|integer|coordinate|index|indice)s? )?\$([^$]+)\$"
     r"(?!,? (?:such|with(?! (?:a |high )?prob)|for which|where|that|satisfying|in|other|except|large)\b)",
@@ -45,6 +49,13 @@ class Chance(NamedTuple):
     is_least: bool
     is_denied: bool
     start: int
+
+
+class Event(NamedTuple):
+    """What may be an event that a sentence speaks of. It `is_clear` if the sentence is set on just that event."""
+
+    latex: str
+    is_clear: bool
 
 
 @lru_cache(maxsize=1 << 13)
@@ -65,10 +76,16 @@ def chance_in(words: str) -> Chance | None:
 
 
 @lru_cache(maxsize=1 << 13)
-def event_in(words: str) -> str:
-    """The LaTeX of what may be an event on which the sentence is set."""
-    found = _NAMED_EVENT.findall(words)
-    return "".join(found[0]) if len(found) == 1 else ""
+def event_in(words: str) -> Event | None:
+    if not (found := list(_NAMED_EVENT.finditer(words))):
+        return None
+    first, after = found[0], found[0]["after"] or ""
+    is_held = "$" not in after and bool(first["on"] or after)
+    return Event(first["latex"], is_held and len(found) == 1 and not may_leave_an_event(words))
+
+
+def may_leave_an_event(words: str) -> bool:
+    return bool(_LEAVES.search(words))
 
 
 def recalls_an_event(words: str) -> bool:

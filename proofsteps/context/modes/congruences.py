@@ -31,7 +31,9 @@ def modes(row: Row) -> Iterator[tuple[int, Mode | None]]:
     for place, plain in row.equations((r"\mid",)):
         if plain.claim:
             divisor, multiple = plain.claim.args
-            yield place, mode_of(replace(plain, right=ZERO, left=multiple, rivals=()), partial(_of_remainders, divisor))
+            condition = [Meaning(None, plain.context, Alternative.A_CONDITION())] * row.around.sets_a_condition
+            congruent = replace(plain, left=multiple, right=ZERO, rivals=())
+            yield place, mode_of(congruent, partial(_of_remainders, divisor), *condition)
     chain = _with_modulus_apart(row.chain)
     written = {modulus: each for link in chain.links for each in link.conditions if (modulus := _modulus(each))}
     if len(written) != 1:

@@ -38,12 +38,15 @@ def on_an_event(plain: Step, around: Wording) -> Mode | None:
     if not plain.claim or plain.context.guesses or not is_random(plain):
         return None
     if around.event:
-        event = read_plainly(tokenize(rf"\{{{around.event}\}}"), plain.context, as_statement=True)
+        event = read_plainly(tokenize(rf"\{{{around.event.latex}\}}"), plain.context, as_statement=True)
     else:
         stated = _read([each for chain in around.recalled for each in _links(chain)], plain.context)
         event = conjunction(*stated) if stated else None
     if event is None or known_sort(event) != TRUTH or not plain.context.is_random(event):
         return None
+    if around.event and not around.event.is_clear:
+        is_named = any(var.sort == TRUTH for var in free_variables(event))
+        return Mode(Meaning(None, plain.context)) if is_named else None
 
     def meant(claim: Op, context: Context) -> Meaning:
         within = op("<=", op("indicator", event), op("indicator", claim))
@@ -68,7 +71,8 @@ def with_its_chance(plain: Step, chain: TokenChain, place: int, around: Wording)
         return _meaning(chance, conjunction(*given, claim), over, _with(index, context))
 
     alone = partial(meant, (), None)
-    mode = Mode(alone(plain.claim, context), tuple(other_readings(plain, alone)))
+    changed = [Meaning(None, context, Alternative.OTHER_CHANCE())] * (not (own or around.is_direct))
+    mode = Mode(alone(plain.claim, context), (*changed, *other_readings(plain, alone)))
     bounds = [each for other in around.chains or (chain,) for each in _links(other)]
     earlier = bounds[: bounds.index((chain, place))] if (chain, place) in bounds else []
     earlier = [(other, at) for other, at in earlier if not own or beside(other.links[at]) == own]
@@ -80,7 +84,7 @@ def with_its_chance(plain: Step, chain: TokenChain, place: int, around: Wording)
     if not (given or over) or not chance or chance.is_denied:
         return mode
     joint = partial(meant, given, over)
-    is_sure = not own and not chances.keeps_apart(around.own) and not plain.rivals
+    is_sure = not own and not chances.keeps_apart(around.own) and not mode.rivals
     before = _meaning(chance, conjunction(*given), over, context) if given else None
     return replace(mode, joint=Joint(joint(plain.claim, context), before, is_sure))
 

@@ -12,12 +12,12 @@ from proofsteps.context.modes import (
     congruences,
     densities,
     differential_equations,
-    existence,
     likely,
     matrix_orders,
     observations,
     pairs,
     proportions,
+    quantifiers,
     sets,
     solutions,
     sufficient,
@@ -42,7 +42,7 @@ from proofsteps.read.document.tokens import texts, tokenize
 from proofsteps.read.formula import rates
 
 _BY_TERMS = (densities, blocks, differential_equations, observations)
-_BY_SIGN = (approximations, congruences, existence, matrix_orders, pairs, proportions, sets, solutions)
+_BY_SIGN = (approximations, congruences, quantifiers, matrix_orders, pairs, proportions, sets, solutions)
 
 
 def with_modes(
@@ -68,7 +68,7 @@ def with_modes(
             if step.relation in rates.SIGNS or _has_own_symbol(plain.claim, plain.context):
                 mode = None if is_likely else _as_rate(step.relation, plain, around, beside)
             else:
-                has_chance = any(map(chances.chance_in, (around.own, *beside)))
+                has_chance = not around.event and any(map(chances.chance_in, (around.own, *beside)))
                 mode = likely.on_an_event(plain, around) if is_on_event and not has_chance else None
                 mode = mode or (likely.with_its_chance(plain, chain, place, around) if is_likely else None)
         if is_likely and step.mode:

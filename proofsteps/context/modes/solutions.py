@@ -1,6 +1,5 @@
 r"""A statement that is no comparison: `x \in (a, b)`, a set of roots, `x \ne 0`, or two in a bracket with "and"."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
@@ -16,11 +15,6 @@ from proofsteps.read.document.signs import RELATIONS
 from proofsteps.read.document.tokens import Token, span_of
 
 _UNEQUAL = (r"\ne", r"\neq")
-_SETS_A_CONDITION = re.compile(
-    r"\b(?:(?:so|such) that|if|when\w*|where|with|provided|unless"
-    r"|suppos\w+|assum\w+|requir\w+|needs?|wants?|condition)\b",
-    re.IGNORECASE,
-)
 _SIGNS = (r"\in", *_UNEQUAL, *LOGICAL)
 
 
@@ -56,5 +50,5 @@ def modes(row: Row) -> Iterator[tuple[int, Mode | None]]:
         notes = [each.note for each in plain.rivals]
         if not chain.inference.premises:
             notes += [Alternative.NOT_ALWAYS()] * (link.relation in _UNEQUAL)
-            notes += [Alternative.A_CONDITION()] * bool(_SETS_A_CONDITION.search(row.around.own))
+            notes += [Alternative.A_CONDITION()] * row.around.sets_a_condition
         yield 0, Mode(Meaning(parts, context), tuple(Meaning(None, context, each) for each in notes))

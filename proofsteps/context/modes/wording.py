@@ -35,6 +35,14 @@ _ANOTHER_I = re.compile(
     r"|(?<![\w\\])[ij] ?(?:[<>]|= ?\d|\\(?:in|[lg]eq?|neq?)(?![a-z]))"
 )
 _THE_UNIT = re.compile(r"imaginary|complex|Euler's|Fourier|[ij]\^\{?2\}? ?= ?-1|\\sqrt ?\{-1\}")
+_SETS_A_CONDITION = re.compile(
+    r"\b(?:(?:so|such) that|if|when\w*|where|with|provided|unless|since|case|call\w*|find|solv\w+|consider"
+    r"|suppos\w+|assum\w+|requir\w+|needs?|wants?|condition)\b",
+    re.IGNORECASE,
+)
+_ADDS_A_BOUND = re.compile(
+    r"\W*(?:and\b)?\W*(?:also|hence|so(?: that)?|thus|therefore|consequently|that is|i\.e\.|in particular)?\W*"
+)
 _GOES_ON = re.compile(r"(?:Hence|Thus|Therefore|So|Then|Consequently|In particular|It follows)\b")
 _SETS_AN_EVENT = re.compile(r"\b(?:suppose|assume|throughout|from now on|we work|the rest of)\b", re.IGNORECASE)
 _TEXT = re.compile(r"\\text\{([^{}]*)\}")
@@ -56,7 +64,8 @@ class Wording:
     Earlier sentences of the passage have `settled` some limits, as "let h → 0" does, and only `mentioned` others.
     It `is_rough` if the section so far, or its title, speaks of estimates.
     It `has_another_i` if the last of its earlier sentences to say what i is made it an index or a real number.
-    It may be set on an `event`, or on that of some `recalled` likely bounds.
+    It may be set on an `event`, or on that of some `recalled` likely bounds. A display `is_direct` if it is
+    the first of its sentence, or comes after nothing but words such as "and hence".
     """
 
     own: str = ""
@@ -66,8 +75,13 @@ class Wording:
     is_rough: bool = False
     is_inline: bool = False
     has_another_i: bool = False
-    event: str = ""
+    event: chances.Event | None = None
     recalled: tuple[TokenChain, ...] = ()
+    is_direct: bool = True
+
+    @property
+    def sets_a_condition(self) -> bool:
+        return bool(_SETS_A_CONDITION.search(self.own))
 
     @property
     def may_mean_the_unit(self) -> bool:
@@ -88,6 +102,7 @@ def wordings_of(events: Sequence[Event]) -> dict[Span, Wording]:
     found: dict[Span, Wording] = {}
     passage, own, occasion = Wording(), "", _Occasion()
     displays: list[Display] = []
+    is_direct = True
     for event in events:
         if isinstance(event, Open | Close) and (event if isinstance(event, Open) else event.opened).kind != "display":
             is_rough = replace(passage, own=own).speaks_of_estimates
@@ -95,13 +110,16 @@ def wordings_of(events: Sequence[Event]) -> dict[Span, Wording]:
                 is_rough = bool(_ESTIMATES.search(event.title))
             passage, own, displays, occasion = Wording(is_rough=is_rough), "", [], _Occasion()
         elif isinstance(event, Display) and not event.inline:
+            is_direct = is_direct or not displays
             displays.append(event)
-            found[event.span] = occasion.around(replace(passage, own=own, chains=_chains_of(displays)))
+            here = replace(passage, own=own, chains=_chains_of(displays), is_direct=is_direct)
+            found[event.span] = occasion.around(here)
         elif isinstance(event, Prose):
             for number, sentence in enumerate(sentences(event)):
                 words = _written(sentence)
                 if number == 0 and re.match(r"[a-z,($]", words):
                     own += " " + words
+                    is_direct = is_direct and bool(_ADDS_A_BOUND.fullmatch(words))
                     found |= {each.span: occasion.around(replace(found[each.span], own=own)) for each in displays}
                 else:
                     occasion = occasion.after(own, displays)
@@ -114,13 +132,16 @@ def wordings_of(events: Sequence[Event]) -> dict[Span, Wording]:
 class _Occasion(NamedTuple):
     """The event of the last sentence, which `is_lasting` after "suppose that", or the last likely `bounds`."""
 
-    event: str = ""
+    event: chances.Event | None = None
     is_lasting: bool = False
     bounds: tuple[TokenChain, ...] = ()
 
-    def event_of(self, sentence: str) -> str:
-        goes_on = self.event and (self.is_lasting or _GOES_ON.match(sentence) or chances.recalls_an_event(sentence))
-        return chances.event_in(sentence) or (self.event if goes_on else "")
+    def event_of(self, sentence: str) -> chances.Event | None:
+        if (named := chances.event_in(sentence)) or not self.event:
+            return named
+        if chances.may_leave_an_event(sentence):
+            return self.event._replace(is_clear=False)
+        return self.event if self.is_lasting or _GOES_ON.match(sentence) or chances.recalls_an_event(sentence) else None
 
     def around(self, wording: Wording) -> Wording:
         recalled = self.bounds if self.bounds and chances.recalls_an_event(wording.own) else ()

@@ -150,6 +150,7 @@ class Alternative(Kind):
     # Of other signs.
     FORM_ALONE = auto()
     SMALLER_EVENT = auto()
+    OTHER_CHANCE = auto()
     ATTAINED = auto()
     WHOLE_LINE = auto()
     OTHER_CONSTANT = auto()
@@ -198,6 +199,7 @@ class Restated(Kind):
     CONVERSE = auto()
     OBSERVED = auto()
     ON_EVENT = auto()
+    FOR_ALL = auto()
     LEAST_GAP = auto()
     EITHER_SIGN = auto()
     SPELT_OUT = auto()

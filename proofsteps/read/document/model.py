@@ -115,6 +115,7 @@ class TokenChain:
     `sides[0]` is then the last side of that chain. `restates` is the chain just before, if it has the same first side
     and the text between them goes straight on.
     `no_claim` says why the text may not assert it: it is a premise, a supposition or a side condition.
+    Of its conditions, the `universal` ones stand after "for all".
     """
 
     sides: tuple[Side, ...]
@@ -124,6 +125,7 @@ class TokenChain:
     restates: "TokenChain | None" = None
     no_claim: Message[Excuse] | None = None
     inference: Inference = Inference()
+    universal: tuple[Tokens, ...] = ()
 
     @property
     def conditions(self) -> tuple[Tokens, ...]:

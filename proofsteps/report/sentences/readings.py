@@ -185,6 +185,7 @@ ALTERNATIVES: Sentences = {
     Alternative.FROM_ABOVE: "the point is approached from above",
     Alternative.SMALLER_EVENT: "more is known of the event than the last bounds say",
     Alternative.ATTAINED: "a gap of 0 is attained",
+    Alternative.OTHER_CHANCE: "the words just before it change the probability",
     Alternative.IN_SUPPORT: "the given value is one that the variable can have",
     Alternative.OTHER_CONSTANT: "the constant of integration is another on each side",
     # Of what is supposed.
@@ -220,6 +221,7 @@ RESTATEMENTS: Sentences = {
     Restated.ON_EVENT: "on the event {event}",
     Restated.EITHER_SIGN: "with one of the two signs",
     Restated.LEAST_GAP: "by the least gap between its sides",
+    Restated.FOR_ALL: "over the ranges beside it",
     Restated.OBSERVED: "with the given value put in",
     Restated.AS_WRITTEN: "as written",
     Restated.CONCLUSION: "under its premises",

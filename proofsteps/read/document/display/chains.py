@@ -330,7 +330,8 @@ class _Splitter:
         if draft.may_be_condition:
             no_claim = no_claim or Excuse.CONDITION()
         chain = TokenChain(tuple(sides), tuple(links), draft.joined_by, no_claim=no_claim, inference=inference)
-        self._result.chains.append(with_roots_listed(chain))
+        universal = tuple(each for each in _conditions(draft) if each in self._universal)
+        self._result.chains.append(with_roots_listed(replace(chain, universal=universal)))
 
 
 def _is_range_of_a_formula(draft: _Draft) -> bool:
@@ -408,10 +409,12 @@ def _moduli(draft: _Draft) -> list[Tokens]:
 
 
 def _as_divisibility(draft: _Draft) -> TokenChain | None:
-    r"""`6 \mid n^3 - n`. Between two letters, the bar is a hypothesis or a condition."""
+    r"""`6 \mid n^3 - n`. After a letter or before one, the bar is a hypothesis or a condition."""
     tokens = draft.sides[0]
     spelled = texts(tokens)
     if spelled.count(r"\mid") != 1 or not "".join(spelled[: (place := spelled.index(r"\mid"))]).isdigit():
+        return None
+    if is_lone_name(tokens[place + 1 :]):
         return None
     sides = (_side(each, tokens[place].span) for each in (tokens[:place], tokens[place + 1 :]))
     return TokenChain(tuple(sides), (Link(r"\mid", tokens[place].span),), draft.joined_by)

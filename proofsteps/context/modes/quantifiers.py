@@ -1,21 +1,24 @@
-r"""A comparison after `\exists`: the least gap between its sides is below 0, and where it fails that is above 0."""
+r"""`\forall` declares its names. After `\exists`, the least gap between the sides is below 0, and must not be above."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
-from proofsteps.context.modes.restating import Row, is_plain
+from proofsteps.context.modes.restating import Row, is_plain, mode_of
 from proofsteps.context.modes.wording import words_of
 from proofsteps.context.prose.sayings import spelt_at
 from proofsteps.language.build import REALS, neg, op
 from proofsteps.language.chains import RELATIONS
+from proofsteps.language.context import Context, Declaration
 from proofsteps.language.messages.readings import Alternative, Restated
 from proofsteps.language.modes import Meaning, Mode, Part
 from proofsteps.language.operators import Is, kinds_with
-from proofsteps.language.sorts import REAL
+from proofsteps.language.sorts import REAL, SetOf
 from proofsteps.language.terms import Binder, Num, Op, Term, Var
 from proofsteps.language.variables import free_variables
-from proofsteps.read.document.tokens import Tokens, spell
+from proofsteps.read.document.tokens import Tokens, span_of, spell
+from proofsteps.read.formula.syntax.scope import known_sort
 
 _SOME = re.compile(r"(?:\\exists|for some)(?![a-zA-Z!]) *(?P<range>.+)")
 _RANGE = re.compile(r"\\?[a-zA-Z]+ *(?:\\in(?![a-z])|[<>]|\\[lg]eq?(?![a-z]))[^:$]+")
@@ -23,6 +26,29 @@ _CONTINUOUS = kinds_with(Is.POLYNOMIAL) | {"exp", "sin", "cos", "abs"}
 
 
 def modes(row: Row) -> Iterator[tuple[int, Mode | None]]:
+    if row.chain.universal and not (row.around.sets_a_condition or row.chain.inference.statements):
+        for place, step in enumerate(row.read(row.chain)):
+            if is_plain(step) and step.context.guesses and not all(each.guess for each in step.context.declarations):
+                yield place, mode_of(step, partial(_for_all, row.chain.universal))
+    yield from _for_some(row)
+
+
+def _for_all(universal: tuple[Tokens, ...], claim: Op, context: Context) -> Meaning:
+    """Only where that leaves nothing to guess."""
+    spans = set(map(span_of, universal))
+    stated = (part for each in context.hypotheses if each.span in spans for part in _conjuncts(each.claim))
+    sets = {each.args[0]: each.args[1] for each in stated if isinstance(each, Op) and each.kind == "in"}
+    guessed = (each.var for each in context.declarations if each.guess and each.var in sets)
+    placed = [Declaration(var, sets[var]) for var in guessed if known_sort(sets[var]) == SetOf(var.sort)]
+    declared = context.declaring(*placed)
+    return Meaning(None if declared.guesses else (Part(Restated.FOR_ALL(), claim),), declared)
+
+
+def _conjuncts(claim: Term) -> tuple[Term, ...]:
+    return claim.args if isinstance(claim, Op) and claim.kind == "and" else (claim,)
+
+
+def _for_some(row: Row) -> Iterator[tuple[int, Mode | None]]:
     """Quantifiers before the first "there is" stay conditions. After the formula, their order is not clear."""
     chain, link = row.chain, row.chain.links[0]
     first = next((place for place, each in enumerate(link.conditions) if _SOME.fullmatch(words_of(each))), None)
@@ -54,7 +80,8 @@ def modes(row: Row) -> Iterator[tuple[int, Mode | None]]:
         Meaning(tuple(Part(Restated.LEAST_GAP(), each) for each in claims), plain.context)
         for claims in (enough, [needed])
     )
-    unread = (Meaning(None, plain.context, each.note) for each in plain.rivals)
+    notes = [*(each.note for each in plain.rivals), *[Alternative.A_CONDITION()] * row.around.sets_a_condition]
+    unread = (Meaning(None, plain.context, each) for each in notes)
     yield 0, Mode(meaning, (replace(weaker, note=Alternative.ATTAINED()), *unread), is_partial)
 
 
