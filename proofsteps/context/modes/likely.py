@@ -63,8 +63,10 @@ def with_its_chance(plain: Step, chain: TokenChain, place: int, around: Wording)
     words = own or ", ".join((around.own, *filter(None, map(beside, chain.links))))
     index, start = _index(plain, chain.links[: place + 1], around)
     context = _with(index, plain.context)
-    if context.guesses or not context.is_random(plain.claim):
+    if all(context.declared[var].guess for var in context.random_variables(plain.claim)):
         return None
+    if context.guesses:
+        return Mode(Meaning(None, context))
     chance = chances.chance_in(words)
 
     def meant(given: Sequence[Term], over: Declaration | None, claim: Term, context: Context) -> Meaning:
