@@ -32,6 +32,8 @@ STYLES: dict[Verdict, str] = {
 }
 # GitHub's runner obeys a line of a log that starts with `::` or holds `##[`.
 _LOG_COMMAND = re.compile(r"^(\s*:)(?=:)|(##)(?=\[)")
+# A short value stays with its name, and a line with its number.
+_WORD = re.compile(r"(?:\S{1,6} = \S{1,8}(?!\S)|\(?line \d\S*|\S+)\s*|\s+")
 
 
 def inert(words: str) -> str:
@@ -53,7 +55,7 @@ def _broken(pieces: list[tuple[str, str]], columns: int, indent: int) -> list[li
     lines: list[list[tuple[str, str]]] = [[]]
     used = 0
     for words, style in pieces:
-        for word in re.findall(r"\S+\s*|\s+", words):
+        for word in _WORD.findall(words):
             fits_a_line = width(word.rstrip()) <= columns - indent
             for part in [word] if fits_a_line else word:
                 if part.strip() and used + width(part.rstrip()) > columns:

@@ -2,11 +2,12 @@
 
 import glob
 import os
+import re
 from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
-from proofsteps.language.source import InputError
+from proofsteps.language.source import InputError, Span
 from proofsteps.read.document.project.tree import own_tree, real_path, require_own_file
 from proofsteps.run.options import Options
 from proofsteps.run.project.discovery import file_error
@@ -45,14 +46,22 @@ def find_settings(
         outside = [name for name in names if isinstance(name, str) and _is_outside(file, name)]
         refused += (_refusal(file, "macros", name) for name in outside)
         table["macros"] = [name for name in names if name not in outside]
-    settings = {
-        key.replace("-", "_"): _value(file, key, value) for key, value in table.items() if key not in overridden
-    }
-    try:
-        options_from(settings)
-    except InputError as error:
-        raise file_error(file, error.cause) from None
+    settings = {}
+    for key in (each for each in table if each not in overridden):
+        try:
+            settings[key.replace("-", "_")] = _value(file, key, table[key])
+            options_from(settings)
+        except InputError as error:
+            name = error.span.file if error.span else str(file)
+            raise InputError(error.cause, Span(name, _line_of(file, key), 1)) from None
     return settings
+
+
+def _line_of(file: Path, key: str) -> int:
+    """`tomllib` keeps no places. The first line, if the key starts none."""
+    text = file.read_text(encoding="utf-8-sig")
+    found = re.compile(rf"(?m)^[ \t]*{re.escape(key)}[ \t]*=").search(text, max(text.find("[tool.proofsteps]"), 0))
+    return text.count("\n", 0, found.start()) + 1 if found else 1
 
 
 def options_from(settings: dict[str, Any]) -> Options:

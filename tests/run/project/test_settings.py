@@ -1,5 +1,7 @@
 import pytest
 
+from proofsteps.language.source import InputError
+from proofsteps.run.project.settings import find_settings
 from tests.running import SLIP, SQUARE
 
 
@@ -49,3 +51,16 @@ def test_a_foreign_baseline_is_an_error(project, content):
     project.write("known.json", content)
     result = project.check(".", "--baseline", "known.json")
     assert result.status == 2 and "known.json" in result.err
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "line"),
+    [
+        ("proofsteps.toml", "# ours\nstrict = true\njobs = 0\n", 3),
+        ("pyproject.toml", '[tool.other]\njobs = 1\n[tool.proofsteps]\njobs = "1"\n', 4),
+    ],
+)
+def test_a_bad_setting_is_shown_on_its_line(tmp_path, name, text, line):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match=f"{name}:{line}:1: .*jobs"):
+        find_settings(tmp_path)
