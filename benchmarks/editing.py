@@ -3,6 +3,7 @@
 python -m benchmarks.editing DOCUMENT  (LaTeX; the folder that holds it is copied)
 """
 
+import gc
 import os
 import re
 import shutil
@@ -60,6 +61,8 @@ def report(what: str, seconds: Sequence[float], cold: float) -> None:
     print(f"{what}: {median:.1f} s ({min(seconds):.1f} to {max(seconds):.1f}), 1/{cold / median:.0f}", flush=True)
 
 
+gc.freeze()
+gc.set_threshold(200_000)  # as `proofsteps lsp` has them
 with tempfile.TemporaryDirectory() as scratch:
     os.environ["PROOFSTEPS_CACHE_DIR"] = str(Path(scratch, "cache"))
     document, folder = Path(sys.argv[1]).absolute(), Path(scratch, "notes")

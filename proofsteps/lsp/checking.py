@@ -1,6 +1,7 @@
 """One check of an open document, which hands over what it knows as soon as it is sure of it."""
 
 import time
+import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -55,7 +56,7 @@ class Check:
     ) -> None:
         self.source, self.memory, self.show, self.progress, self.cursor = source, memory, show, progress, cursor
         self.text = source.text or ""
-        self.pool = YieldingPool()
+        self.name, self.pool = uuid.uuid4().hex, YieldingPool()
         self.settings: dict[str, Any] = {}
         self.errors: list[InputError] = []
         self.plan: Planned | None = None
@@ -81,7 +82,7 @@ class Check:
 
     def _look_at(self, offset: int) -> None:
         """The findings where the author is typing. A theorem's statement waits: its proof may come much later."""
-        read = read_passage(self.runner, self.source, offset)
+        read = read_passage(self.runner, self.source, offset, self.name)
         self.runner.require_fresh()
         if read:
             (file,) = weigh_guessed(self.runner, [read], judge_all(self.runner, [read]))
@@ -109,7 +110,7 @@ class Check:
         if len(self.text) > limits.FILE_BYTES:
             cause = f"this file is larger than the limit of {limits.FILE_BYTES // 1_000_000} MB"
             return CheckedFile(str(self.source.path), errors=(file_error(self.source.path, cause),))
-        return read_all(self.runner, [self.source])[0]
+        return read_all(self.runner, [self.source], self.name)[0]
 
     def _in_project(self, file: CheckedFile) -> CheckedFile:
         errors = [*self.errors, *file.errors]

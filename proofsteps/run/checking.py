@@ -121,8 +121,9 @@ def recalled(runner: Runner, purpose: str, files: Sequence[Stage]) -> list[Stage
     return list(map(stage, files))
 
 
-def read_all(runner: Runner, files: Sequence[Stage]) -> list[Planned | CheckedFile]:
-    run = uuid.uuid4().hex
+def read_all(runner: Runner, files: Sequence[Stage], run: str | None = None) -> list[Planned | CheckedFile]:
+    """Readings under one name of a `run` take the files that they load to stay as they are."""
+    run = run or uuid.uuid4().hex
     sources = [file for file in files if isinstance(file, Source)]
 
     def keep(position: int, outcome: Outcome) -> None:
@@ -134,9 +135,9 @@ def read_all(runner: Runner, files: Sequence[Stage]) -> list[Planned | CheckedFi
     return [_read(file.path, next(outcomes)) if isinstance(file, Source) else file for file in files]
 
 
-def read_passage(runner: Runner, source: Source, offset: int) -> Planned | None:
+def read_passage(runner: Runner, source: Source, offset: int, run: str) -> Planned | None:
     """None if the document cannot be read."""
-    arguments = source.document(runner.options), offset, uuid.uuid4().hex, runner.recollection(source.path)
+    arguments = source.document(runner.options), offset, run, runner.recollection(source.path)
     timeout = runner.options.file_timeout(source.path)
     call = Call("proofsteps.run.stages.reading:plan_passage", arguments, timeout, folder=os.getcwd(), is_bulky=True)
     read: Planned | None = runner.run("Reading", [call])[0].value
