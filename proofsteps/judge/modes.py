@@ -45,7 +45,7 @@ def in_its_mode(step: Step, plainly: Judgement, ask: Ask) -> Judgement | None:
         return _jointly(mode.joint, ask)
     if found.verdict == "proved" and mode.is_partial:
         found = ambiguous(Reason.LIKELY_ALONE())
-    elif found.verdict == "malformed":
+    elif found.verdict == "malformed" and (guesses or mode.rivals or not is_rate):
         found = replace(found, verdict="unchecked", obstacle="no world")
     elif found.verdict == "refuted" and guesses and not mode.rivals_cover_guesses:
         found = needs_context(Missing.CONFIRMATION(guesses=tuple(each.reason for each in guesses[-_MOST_REASONS:])))

@@ -18,6 +18,7 @@ from proofsteps.language.variables import free_variables
 from proofsteps.language.verdicts import Counterexample, Judgement, Proof
 from proofsteps.prove.engine.definitions import variables_behind
 from proofsteps.prove.rates.comparing import prove_comparison
+from proofsteps.prove.search.undefined import show_undefined
 from proofsteps.refute.search.paths import failing_path
 from proofsteps.refute.search.sampler import sample
 
@@ -34,11 +35,17 @@ def judge_rate(statement: Statement, rate: Rate, seed: int) -> Judgement:
     proofs = []
     for each in rate.comparisons:
         if not (proof := proof_of(each, rate, context, seed)):
-            return Judgement("unchecked", Reason.NO_RATE(), obstacle="beyond reach")
+            return _never_defined(each, context) or Judgement("unchecked", Reason.NO_RATE(), obstacle="beyond reach")
         proofs.append(proof)
     whole = replace(proofs[0], premises=(*proofs[0].premises, *proofs[1:]))
     how = Reason.SEVERAL(reasons=tuple(each.sentence for each in proofs))
     return replace(proved(whole), reason=how)
+
+
+def _never_defined(comparison: Comparison, context: Context) -> Judgement | None:
+    problem = pose(comparison.small, "<=", comparison.large, context)
+    shown = show_undefined(problem.right, problem)
+    return Judgement("malformed", Reason.NO_ORDER(order=comparison.large, cause=shown[0])) if shown else None
 
 
 def path_against(comparison: Comparison, rate: Rate, context: Context, seed: int) -> Counterexample | None:

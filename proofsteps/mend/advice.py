@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import islice
 
 from proofsteps.judge.form import is_well_formed
 from proofsteps.judge.step import judge
@@ -13,6 +14,7 @@ from proofsteps.language.verdicts import FINDINGS, Suggestion
 from proofsteps.mend.checking import Checker
 from proofsteps.mend.hypotheses import missing_hypothesis
 from proofsteps.mend.requests import Advice, Request
+from proofsteps.mend.restated import likely_edits
 from proofsteps.mend.safety import Case
 from proofsteps.mend.search import Lines, Repair, Search
 from proofsteps.mend.signs import likely_positive, with_positive
@@ -38,7 +40,9 @@ def advise(request: Request, *, seed: int = 0, progress: Callable[[Advice], None
             part(position)
             if progress:
                 progress(adviser.advice())
-    if ends := _ends(request):
+    for position in request.in_modes:
+        adviser.repair_in_its_mode(position)
+    if (failing or request.mends) and (ends := _ends(request)):
         return replace(adviser.advice(), ends=judge(Task(ends, "aside"), seed=seed), ends_claim=ends.claim)
     return adviser.advice()
 
@@ -126,6 +130,16 @@ class _Adviser:
             # Later repairs must not undo this one's check: they keep off the sides of every step that it touched.
             touched = {step for side, _ in best.edits for step in (side - 1, side) if step not in failing}
             self.frozen |= {side for step in touched | best.mends for side in (step, step + 1)}
+
+    def repair_in_its_mode(self, position: int) -> None:
+        """Only at a side that no other step has."""
+        step, ends = self.request.steps[position], (0, len(self.request.steps))
+        for side in (each for each in (position + 1, position) if each in ends and step.sides):
+            own, other = (step.sides or ())[:: -1 if side > position else 1]
+            edits = islice(likely_edits(step, own, other, self.seed), _MOST_CHECKS)
+            if found := next(filter(None, (self.checker.in_its_mode(position, side, each) for each in edits)), None):
+                self.found[position].append(found)
+                return
 
     def checked(self, repairs: list[Repair], position: int) -> list[tuple[Repair, dict[int, Suggestion]]]:
         """The likeliest that pass the full check. They are about as likely, so a proved one goes first."""

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from proofsteps.context.notes import notes_of
 from proofsteps.judge.entries import Entry
 from proofsteps.judge.form import is_well_formed
+from proofsteps.judge.modes import in_its_mode
 from proofsteps.judge.plan import plan
 from proofsteps.judge.step import judge
 from proofsteps.judge.tasks import Statement, Task
@@ -15,12 +16,13 @@ from proofsteps.language.chains import Step, composed
 from proofsteps.language.evidence import Mend
 from proofsteps.language.messages import Message
 from proofsteps.language.messages.repairs import Advised, Caution
+from proofsteps.language.messages.verdicts import Reason
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.printing import text
 from proofsteps.language.source import Edit, InputError, Span
 from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import children, rewrite, subterms, with_children
-from proofsteps.language.verdicts import FINDINGS, Suggestion, Verdict
+from proofsteps.language.verdicts import FINDINGS, Judgement, Suggestion, Verdict
 from proofsteps.mend.edits import SmallEdit
 from proofsteps.mend.requests import Request, chains_at
 from proofsteps.mend.search import Repair
@@ -79,6 +81,18 @@ class Checker:
             edits = ()
         message = Advised.LIKELY_EDIT(change=_change(repair, self.request.steps))
         return [Suggestion("repair", message, "unchecked", mended.claim, edits, caution=Caution.NOT_CHECKED())]
+
+    def in_its_mode(self, position: int, side: int, edit: SmallEdit) -> Suggestion | None:
+        """If the edited text is proved in what it then says."""
+        repair = Repair(edit.cost, frozenset((position,)), ((side, edit),))
+        entries = self._as_read(edits) if (edits := self._edits(repair)) else None
+        step = entries[position].step if entries else None
+        found = step and in_its_mode(step, Judgement("unchecked", Reason.NO_PROOF()), partial(judge, seed=self.seed))
+        if not (step and found) or found.verdict != "proved":
+            return None
+        message = Advised.REPAIR(change=_change(repair, self.request.steps), steps=1, verdict="proved", positive=())
+        is_meant_so = step.expected or step.framing.is_mistake
+        return Suggestion("repair", message, "proved", step.claim, () if is_meant_so else edits, caution=Caution.MODE())
 
     def written(self, repair: Repair) -> tuple[Rewriting, ...]:
         """Each side that changes. Empty where there is no text to edit."""

@@ -1,6 +1,6 @@
 """What a worker needs to know to advise on one chain. Making these is cheap, and imports nothing heavy."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -33,6 +33,7 @@ class Request:
     `restated` are the positions of its sides that another chain has too, as a theorem has the end of its proof.
     `mends` are those that the evidence against some of its steps came with, by their positions in the chain.
     `rank` counts the earlier chains that start at the same place, as those of one macro's body do.
+    The steps `in_modes` are refuted in what their modes say, which is no finding among the `verdicts`.
     """
 
     positions: tuple[int, ...]
@@ -43,6 +44,7 @@ class Request:
     restated: frozenset[int] = frozenset()
     mends: tuple[tuple[int, Mend], ...] = ()
     rank: int = 0
+    in_modes: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,18 +57,23 @@ class Advice:
 
 
 def requests(
-    plan: Plan, verdicts: Sequence[Verdict], document: Document | None = None, mends: Sequence[Mend | None] = ()
+    plan: Plan,
+    verdicts: Sequence[Verdict],
+    document: Document | None = None,
+    mends: Sequence[Mend | None] = (),
+    in_modes: Container[int] = (),
 ) -> list[Request]:
     found = []
     for _, group in groupby(range(len(plan.entries)), key=lambda position: id(plan.entries[position].chain)):
         positions = tuple(group)
         own = tuple(verdicts[position] for position in positions)
         known = tuple((place, mend) for place, each in enumerate(positions) if mends and (mend := mends[each]))
-        if known or any(verdict in FINDINGS for verdict in own):
+        moded = tuple(place for place, each in enumerate(positions) if each in in_modes and document)
+        if known or moded or any(verdict in FINDINGS for verdict in own):
             entries = [plan.entries[position] for position in positions]
             steps, statements = tuple(each.step for each in entries), tuple(each.statement for each in entries)
             restated, rank = _restated(entries[0].chain, plan), chains_at(plan, steps[0].span).index(entries)
-            found.append(Request(positions, steps, statements, own, document, restated, known, rank))
+            found.append(Request(positions, steps, statements, own, document, restated, known, rank, moded))
     return found
 
 

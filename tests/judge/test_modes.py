@@ -50,6 +50,13 @@ def test_the_words_say_which_limit_is_meant():
     assert verdict("let x > 0", step, r"We saw what happens as $x \to 0$. Now").verdict == "unchecked"
 
 
+def test_an_order_that_is_never_defined_is_malformed():
+    curvatures = r"let T \in \mathbb{N}; let a_t > 0; let R > 0; define A_t = \sum_{s=1}^t a_s"
+    found = verdict(curvatures, r"R \le O\left(\sum_{t=1}^T \frac{1}{A_{t-1}}\right)")
+    assert found.verdict == "malformed"
+    assert "never defined" in say(found.reason)
+
+
 def test_the_evidence_is_a_constant_or_a_path():
     assert "≤ 5 √(n d)" in say(verdict(COUNTS, r"2\sqrt{n} + 3\sqrt{d} \lesssim \sqrt{n d}").reason)
     assert say(verdict(COUNTS, r"n^2 \lesssim n").reason) == "fails at n = u: as u → ∞, n²/n tends to ∞"

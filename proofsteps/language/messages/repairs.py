@@ -63,6 +63,7 @@ class Caution(Kind):
     SAYS_MORE = auto()
     GUESSED = auto()
     NOT_CHECKED = auto()
+    MODE = auto()
     NEAR_MISTAKE = auto()
     RESERVATION = auto()
     SUPPOSED = auto()

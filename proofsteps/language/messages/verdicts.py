@@ -16,6 +16,7 @@ class Reason(Kind):
     FAILS = auto()
     FAILS_ALONG = auto()
     NO_RATE = auto()
+    NO_ORDER = auto()
     AS_MEANT = auto()
     RESTATED = auto()
     PART_FAILS = auto()

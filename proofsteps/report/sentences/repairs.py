@@ -73,6 +73,7 @@ CAUTIONS: Sentences = {
     Caution.OTHER_READING: "the notation may be read in another way",
     Caution.SAYS_MORE: "the step says more than its own relation, and the rest was not checked",
     Caution.GUESSED: "the finding rests on a guessed context",
+    Caution.MODE: "other edits may serve as well, and the slip may lie in the words around it",
     Caution.NOT_CHECKED: "the edited step has not been checked",
     Caution.NEAR_MISTAKE: "the text around it speaks of a mistake",
     Caution.RESERVATION: 'the text near it says "{words}"',

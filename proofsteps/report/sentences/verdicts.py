@@ -48,6 +48,7 @@ REASONS: Sentences = {
     Reason.TESTED: lambda worlds, sizes: f"no failure in {counted(worlds, 'world')}" + (f" ({sizes})" if sizes else ""),
     Reason.FAILS: _fails,
     Reason.FAILS_ALONG: _fails_along,
+    Reason.NO_ORDER: "its order {order} is never defined: {cause}",
     Reason.NO_RATE: "no constant was found for it, and no path along which it fails",
     Reason.AS_MEANT: "as {claim}, {outcome}",
     Reason.RESTATED: "{way}, {outcome}",

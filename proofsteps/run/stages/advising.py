@@ -24,7 +24,7 @@ def advise_all(runner: Runner, plans: Sequence[Planned], files: Sequence[Checked
         (number, request)
         for number, (plan, file) in enumerate(zip(plans, files, strict=True))
         for request in requests(
-            plan.plan, list(map(_to_mend, file.steps())), plan.document, list(map(_mend, file.steps()))
+            plan.plan, list(map(_to_mend, file.steps())), plan.document, list(map(_mend, file.steps())), _in_modes(file)
         )
     ]
     outcomes = runner.recall_or_run("Mending", [_keyed_call(runner, each) for _, each in asked])
@@ -39,6 +39,11 @@ def advise_all(runner: Runner, plans: Sequence[Planned], files: Sequence[Checked
 def _to_mend(checked: CheckedStep) -> Verdict:
     """The search for repairs knows only a step's own relation, and is not needed where the evidence shows the slip."""
     return "unchecked" if checked.judgement.in_corollary or _rewording(checked) or _mend(checked) else checked.verdict
+
+
+def _in_modes(file: CheckedFile) -> set[int]:
+    refuted = ((place, each) for place, each in enumerate(file.steps()) if each.verdict == "refuted")
+    return {place for place, each in refuted if each.step.mode and each.judgement.in_corollary}
 
 
 def _mend(checked: CheckedStep) -> Mend | None:
@@ -84,7 +89,15 @@ def _keyed_call(runner: Runner, request: Request) -> tuple[str, Call]:
     spelling = [step.source for step in request.steps], request.document and (origin.file, request.document.macros)
     restated = sorted(request.restated)
     key = runner.key(
-        "advise", request.steps, request.statements, request.verdicts, request.mends, restated, spelling, layout
+        "advise",
+        request.steps,
+        request.statements,
+        request.verdicts,
+        request.mends,
+        request.in_modes,
+        restated,
+        spelling,
+        layout,
     )
     timeout = runner.options.timeout * len(request.steps)
     folder = os.getcwd() if request.document else None
