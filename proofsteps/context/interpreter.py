@@ -13,7 +13,8 @@ from proofsteps.context.outline.walk import outline_of
 from proofsteps.context.prose.quantifying import names_of
 from proofsteps.context.prose.sayings import Saying, spelt_at
 from proofsteps.context.prose.utterances import formula_saying, link_saying, link_tokens
-from proofsteps.context.steps import ChainReading, read_chain
+from proofsteps.context.rewriting.substituting import Substitutions
+from proofsteps.context.steps import ChainReading, guesses_for, read_chain
 from proofsteps.context.symbols import Known, Symbols, has_sort
 from proofsteps.language.build import REALS, op
 from proofsteps.language.chains import Step, composed
@@ -94,7 +95,12 @@ class Interpreter:
                 circumstances = circumstances_of(step, place, line)
                 step = replace(step, preset=preset, circumstances=circumstances)
             found.append(excused(replace(step, theorem=line.states.name if line.states else None), line))
-        return found
+        if is_declared or line.states:
+            return found
+        sides = [each.term for each in reading.sides if each.term is not None]
+        table = setting.context.declaring(*guesses_for(sides, guesses))
+        substitutions = Substitutions(self._reader, (*line.said, *_remarks(line)), line, table, sides)
+        return [replace(step, confirmations=substitutions.confirmations(step)) for step in found]
 
     def _read_alone(self, chain: TokenChain, setting: Setting) -> ChainReading:
         if (chain, setting) not in self._alone:

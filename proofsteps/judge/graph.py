@@ -13,6 +13,7 @@ from proofsteps.language.context import Context
 from proofsteps.language.messages.proofs import Called, Label
 from proofsteps.language.messages.verdicts import Missing, Reason
 from proofsteps.language.printing import text
+from proofsteps.language.source import Span
 from proofsteps.language.variables import alike, free_variables
 from proofsteps.language.verdicts import Judgement
 
@@ -57,6 +58,14 @@ class Graph:
             place = self._positions.get(definition.span) if definition.guess and definition.span else None
             if place is not None and definition.label in used and self._entries[place].statement:
                 yield self._entries[place]
+
+    def leading_to(self, signs: Sequence[Span]) -> Iterator[Entry]:
+        """The steps of each chain up to its sign at one of these places."""
+        for place in (self._positions[each] for each in signs if each in self._positions):
+            chain = self._entries[place].chain
+            yield from (
+                each for each in self._entries[max(place - len(chain.steps), 0) : place + 1] if each.chain is chain
+            )
 
     def _leaning(self, entry: Entry, own: Statement) -> Leaning | None:
         grounds = self.grounds_of(entry)

@@ -29,8 +29,6 @@ def in_its_mode(step: Step, plainly: Judgement, ask: Ask) -> Judgement | None:
         return None
     if isinstance(mode.meaning.claim, tuple):
         found = restated(mode, ask)
-        if mode.only_confirms:
-            return found if found and found.verdict in ("proved", "tested") else None
         if found and mode.is_partial and found.verdict != "refuted":
             return None
         says_more = plainly.verdict == "tested" or plainly.obstacle in ("ambiguous", "no world")

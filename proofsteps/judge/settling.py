@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from proofsteps.judge.confirming import confirmed
 from proofsteps.judge.dependence import with_varying_reading
 from proofsteps.judge.entries import Entry
 from proofsteps.judge.inference.carrying import bearing_on
@@ -44,7 +45,14 @@ class Settling:
         found = in_its_mode(entry.step, self.verdict_of(entry), self._asked)
         if found and found.verdict == "proved" and (mode := entry.step.mode):
             return self._resting(entry, found, list(self.plan.graph.stating(mode.meaning.context, found.uses)))
-        return found
+        return self._confirmed(entry, found or self.verdict_of(entry)) or found
+
+    def _confirmed(self, entry: Entry, so_far: Judgement) -> Judgement | None:
+        if not (answer := confirmed(entry.step, so_far, self._asked)):
+            return None
+        (confirmation, found), graph = answer, self.plan.graph
+        lines = [*graph.leading_to(confirmation.lines), *graph.stating(confirmation.context, found.uses)]
+        return self._resting(entry, found, lines) if found.verdict == "proved" else found
 
     def _alone(self, entry: Entry) -> Judgement:
         if entry.task is None:

@@ -10,7 +10,7 @@ from proofsteps.language.evidence import Evidence
 from proofsteps.language.messages import Message
 from proofsteps.language.messages.readings import Alternative, Excuse
 from proofsteps.language.messages.verdicts import Warned
-from proofsteps.language.modes import Mode
+from proofsteps.language.modes import Confirmation, Mode
 from proofsteps.language.operators import OPERATORS
 from proofsteps.language.source import InputError, Span
 from proofsteps.language.terms import Op, Term, Var
@@ -164,6 +164,7 @@ class Step:
     `corollaries`. `theorem` names the theorem that it states. `clues` are the signs of a slip in its writing,
     and `dismissal` is the place of the comment by which its author waves a finding aside.
     With a `mode`, the verdict is on what that says: a rate, or a probability.
+    Any of its `confirmations` is enough for it.
     """
 
     left: Side
@@ -186,6 +187,7 @@ class Step:
     grounds: Grounds | None = field(default=None, compare=False, repr=False)
     theorem: str | None = None
     mode: Mode | None = None
+    confirmations: tuple[Confirmation, ...] = field(default=(), compare=False, repr=False)
     clues: tuple[Evidence, ...] = field(default=(), compare=False, repr=False)
     dismissal: Span | None = field(default=None, compare=False, repr=False)
 

@@ -1,12 +1,13 @@
 """What a step says where its sign is not meant plainly: a rate, a likely bound, or other comparisons than its own."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from proofsteps.language.context import Context
 from proofsteps.language.messages import Message
 from proofsteps.language.messages.readings import Alternative, Restated
+from proofsteps.language.source import Span
 from proofsteps.language.terms import Op, Term, Var
 
 Manner = Literal["bounded", "up to logarithms", "vanishing", "equivalent"]
@@ -94,16 +95,28 @@ class Mode:
     """A step is refuted only if its `rivals` are too. One that `is_partial` says more than its `meaning`.
 
     Where the `rivals_cover_guesses`, they are the likely alternatives to them, so that to fail in all is evidence.
-    One that `only_confirms` leaves the plain verdict as it is, unless the step holds in it.
     """
 
     meaning: Meaning
     rivals: tuple[Meaning, ...] = ()
     is_partial: bool = False
     rivals_cover_guesses: bool = False
-    only_confirms: bool = False
     joint: Joint | None = None
 
     def mapped(self, change: Callable[[Context], Context]) -> "Mode":
         meaning, *rivals = (each.mapped(change) for each in (self.meaning, *self.rivals))
         return replace(self, meaning=meaning, rivals=tuple(rivals), joint=self.joint and self.joint.mapped(change))
+
+
+@dataclass(frozen=True, slots=True)
+class Confirmation:
+    """A plainer comparison that is enough for a step. If it fails, that says nothing.
+
+    It rests on the `lines` whose signs stand at these places. One that `needs_proof` would pass almost any test.
+    """
+
+    way: Message[Restated]
+    claim: Op
+    context: Context
+    lines: tuple[Span, ...] = field(default=(), compare=False, repr=False)
+    needs_proof: bool = False

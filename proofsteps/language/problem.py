@@ -4,15 +4,16 @@ from collections.abc import Iterable, KeysView
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from proofsteps.language.build import INTEGERS, integer_range, op
+from proofsteps.language.build import INTEGERS, TRUE, integer_range, op
 from proofsteps.language.chains import Relation
-from proofsteps.language.context import Context, Declaration, Hypothesis
+from proofsteps.language.context import Context, Declaration, Hypothesis, Randomness
 from proofsteps.language.derived import spelt_out
+from proofsteps.language.opaque import opaque_in
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.reach import whole_in, with_starts
-from proofsteps.language.shapes import dimensions_in
-from proofsteps.language.sorts import REAL
-from proofsteps.language.spaces import abstract_sets_in
+from proofsteps.language.shapes import dimensions_in, element_sort_of
+from proofsteps.language.sorts import INTEGER, REAL
+from proofsteps.language.spaces import abstract_sets_in, whole_space
 from proofsteps.language.terms import Binder, Op, Term, Var
 from proofsteps.language.variables import apart, free_variables, free_variables_of, subterms
 
@@ -95,6 +96,27 @@ def relevant(context: Context, terms: tuple[Term, ...]) -> Context:
         (*implicit, *(each for each in context.declarations if each.var in needed)),
         tuple(each for each in context.definitions if each.var in needed),
         context.hypotheses,
+    )
+
+
+def without_facts(context: Context) -> Context:
+    """Without the definitions and hypotheses that were guessed, and the sets that are not understood.
+
+    What was random through its definition stays random.
+    """
+
+    def loosened(old: Declaration) -> Declaration:
+        is_defined = any(each.guess for each in context.definitions_of(old.var))
+        if not old.guess or not (is_defined or opaque_in(old.terms())):
+            return old
+        domain = integer_range(1) if old.var.sort == INTEGER else whole_space(element_sort_of(old.var))
+        randomness = Randomness() if context.is_random(old.var) else None
+        return Declaration(old.var, domain, randomness=randomness, guess=old.guess, span=old.span)
+
+    return Context(
+        tuple(map(loosened, context.declarations)),
+        tuple(each for each in context.definitions if not each.guess),
+        tuple(each for each in context.hypotheses if not each.guess or each.claim == TRUE),
     )
 
 

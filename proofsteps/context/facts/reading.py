@@ -318,3 +318,22 @@ def _with_plain_signs(tokens: Tokens) -> Tokens:
         for place, token in enumerate(tokens)
         if not (token.text == ":" and "=" in (spelled[place - 1], *spelled[place + 1 : place + 2]))
     )
+
+
+def equated_in(tokens: Tokens) -> list[Tokens]:
+    """The equations between the first side of a statement and its second and last, also in a list of statements.
+
+    The range of an argument may follow, but no other condition.
+    """
+    items = [_sides(each) for each in split_at(tokens, {","})[0]]
+    if (
+        len(items) == 2
+        and texts(items[1][1]) == (r"\in",)
+        and f"({spell(items[1][0][0]).strip()})" in "".join(texts(items[0][0][0]))
+    ):
+        del items[1]
+    if not all(set(texts(between)) == {"="} and all(parts) for parts, between in items):
+        return []
+    return [
+        (*parts[0], between[0], *parts[place]) for parts, between in items for place in dict.fromkeys((len(between), 1))
+    ]

@@ -109,7 +109,7 @@ def _unrenewed(facts: Sequence[Fact], place: Place) -> Iterator[Fact]:
         speaker |= {topic: saying} if topic else {}
         if not (fact.trait and fact.trait.is_denied):
             yield fact
-        if _renews(fact):
+        if renews(fact):
             renewed |= {name: saying for name in fact.subjects if not name[1] and name not in renewed}
 
 
@@ -120,7 +120,7 @@ def _compared(fact: Fact) -> frozenset[Term]:
     return frozenset(sides if fact.saying.manner == "supposed" or is_range_of_a_name else ())
 
 
-def _renews(fact: Fact) -> bool:
+def renews(fact: Fact) -> bool:
     if fact.saying.role not in ("given", "bound"):
         return False
     is_membership = isinstance(fact.term, Op) and fact.term.kind == "in" and fact.saying.role == "given"

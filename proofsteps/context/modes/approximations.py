@@ -22,7 +22,7 @@ from proofsteps.read.formula.syntax.scope import known_sort
 _SIGNS = (r"\approx", r"\simeq", r"\approxeq", r"\thickapprox")
 _NUMERAL = re.compile(
     r"(?P<sign>-?)(?P<whole>\d{0,30})(?:\.(?P<places>\d{1,30}))?(?P<per_cent>\\%)?"
-    r"(?:\\(?:times|cdot)10\^(?:\{(?P<power>-?\d{1,2})\}|(?P<digit>\d)))?"
+    r"(?:\\(?:times|cdot)(?:10|\{10\})\^(?:\{(?P<power>-?\d{1,2})\}|(?P<digit>\d)))?"
 )
 _THOUSANDS = re.compile(r"(?<=\d)\{,\}(?=\d{3}(?!\d))")
 _INVERSES = frozenset(OPERATORS[kind].inverse for kind in kinds_with(Is.OF_AN_ANGLE))
@@ -78,6 +78,14 @@ def modes(row: Row) -> Iterator[tuple[int, Mode | None]]:
             estimate = [Meaning(None, plain.context, Alternative.ESTIMATE())] * is_rough
             meaning = _within(plain.sides[0], numeral, *numeral.digits(), plain.context)
             yield place, Mode(meaning, (*estimate, *_looser(plain, plain.sides[0], numeral)))
+
+
+def within_its_digits(plain: Step, tokens: Tokens) -> Op | None:
+    """That the left side is the numeral of these tokens, as one comparison."""
+    if not ((numeral := _numeral(tokens)) and plain.sides and _has_one_value(plain.sides[0], plain.context)):
+        return None
+    below, above = numeral.digits()
+    return op("<", _distance(plain.sides[0], [numeral.value + (above - below) / 2]), num((above + below) / 2))
 
 
 def _numeral(tokens: Tokens) -> _Numeral | None:

@@ -13,7 +13,7 @@ from proofsteps.language.build import INFINITY, ONE, ZERO, apply, div, interval,
 from proofsteps.language.chains import Step
 from proofsteps.language.context import Context, Declaration, Guess, Hypothesis, Property
 from proofsteps.language.messages.readings import Guessed, Restated
-from proofsteps.language.modes import Meaning, Mode, Part
+from proofsteps.language.modes import Confirmation
 from proofsteps.language.opaque import is_opaque
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.printing import text
@@ -43,11 +43,11 @@ class _MisfitError(Exception):
     pass
 
 
-def modes(steps: Sequence[Step]) -> Iterator[tuple[int, Mode | None]]:
+def confirmations(steps: Sequence[Step]) -> Iterator[tuple[int, Confirmation]]:
     for place, step in enumerate(steps):
         if is_plain(step) and step.claim and any(density_named(var.name) for var in free_variables(step.claim)):
             with suppress(_MisfitError):
-                yield place, Mode(_Joints(step.claim, step.context).meaning(), only_confirms=True)
+                yield place, _Joints(step.claim, step.context).confirmation()
 
 
 def _call(term: Term, context: Context) -> _Call | None:
@@ -110,10 +110,10 @@ class _Joints:
         if not (self._ranges or is_related):
             raise _MisfitError
 
-    def meaning(self) -> Meaning:
+    def confirmation(self) -> Confirmation:
         restated = op(self._claim.kind, *map(self._restated, self._claim.args))
         hypotheses = tuple(map(self._of_total_mass, self._context.hypotheses))
-        return Meaning((Part(Restated.BY_JOINTS(), restated),), replace(self._context, hypotheses=hypotheses))
+        return Confirmation(Restated.BY_JOINTS(), restated, replace(self._context, hypotheses=hypotheses))
 
     def _of_total_mass(self, hypothesis: Hypothesis) -> Hypothesis:
         """A declared function whose integral is 1 is a density on the same points."""

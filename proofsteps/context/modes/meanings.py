@@ -21,6 +21,7 @@ from proofsteps.context.modes import (
     sets,
     solutions,
     sufficient,
+    trimming,
     wording,
 )
 from proofsteps.context.modes.antiderivatives import with_antiderivatives
@@ -41,7 +42,7 @@ from proofsteps.read.document.model import TokenChain
 from proofsteps.read.document.tokens import texts, tokenize
 from proofsteps.read.formula import rates
 
-_BY_TERMS = (densities, blocks, differential_equations, observations)
+_BY_TERMS = (blocks, differential_equations, observations)
 _BY_SIGN = (approximations, congruences, quantifiers, matrix_orders, pairs, proportions, sets, solutions)
 
 
@@ -52,8 +53,12 @@ def with_modes(
     steps = with_antiderivatives(steps, row)
     by_terms = (*(each.modes(steps) for each in _BY_TERMS), complex_numbers.modes(steps, around))
     modes = chained(*by_terms, *(each.modes(row) for each in _BY_SIGN))
-    restated = dict(sufficient.modes(steps, row)) | {place: mode for place, mode in modes if mode}
+    restated = {place: mode for place, mode in modes if mode}
     steps = [replace(step, mode=mode) if (mode := restated.get(place)) else step for place, step in enumerate(steps)]
+    for place, plainer in chained(
+        sufficient.confirmations(steps, row), densities.confirmations(steps), trimming.confirmations(steps, row)
+    ):
+        steps[place] = replace(steps[place], confirmations=(plainer, *steps[place].confirmations))
     steps = list(map(with_roots, steps))
     beside = [wording.words_of(each) for link in chain.links for each in link.conditions]
     is_likely = any(map(chances.speaks_of_chance, (around.own, *beside)))

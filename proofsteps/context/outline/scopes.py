@@ -30,6 +30,9 @@ class Scopes:
         self._numbers = count(1)
 
     def placed(self, sayings: Iterable[Saying]) -> tuple[Saying, ...]:
+        sayings = tuple(sayings)
+        if any(each.role == "supposed" for each in (*self.said, *sayings)):
+            sayings = tuple(replace(each, is_conditional=True) if each.role == "claim" else each for each in sayings)
         is_lasting = self._is_in("lasting", "assumption", "statement")
         return tuple(replace(each, place=self.place, is_lasting=is_lasting) for each in sayings)
 

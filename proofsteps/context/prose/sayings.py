@@ -49,7 +49,8 @@ class Saying:
     words come before it. What `is_lasting` stands in a definition, a standing assumption or a theorem. It `is_mention`
     if no cue leads to it, as in "we have K ≥ 2 arms", and `is_step` if it is checked as one. A name
     `is_restricted` to values that were not read, as in "for some i". What `is_event` holds where
-    the text works on that event, and so never in a line about probabilities.
+    the text works on that event, and so never in a line about probabilities. A claim `is_conditional` if it was made
+    under an "if", or has a condition beside it.
     """
 
     tokens: Tokens
@@ -67,6 +68,7 @@ class Saying:
     is_mention: bool = False
     is_step: bool = False
     is_lasting: bool = False
+    is_conditional: bool = False
     place: Place = _START
 
     @property

@@ -151,7 +151,11 @@ def link_tokens(chain: TokenChain, left: int, right: int) -> Tokens:
 
 def link_saying(chain: TokenChain, left: int, right: int, role: Role) -> Saying:
     tokens, span = link_tokens(chain, left, right), chain.links[max(left, right) - 1].span
-    return Saying(tokens, role, Guess(Guessed.IN_DISPLAY(source=spell(tokens)), span), breath=chain, is_step=True)
+    guess, is_conditional = (
+        Guess(Guessed.IN_DISPLAY(source=spell(tokens)), span),
+        bool(chain.conditions or chain.no_claim),
+    )
+    return Saying(tokens, role, guess, breath=chain, is_step=True, is_conditional=is_conditional)
 
 
 def formula_saying(tokens: Tokens, role: Role, breath: object) -> Saying:

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from proofsteps.language import sorts
+from proofsteps.language.build import ZERO
 from proofsteps.language.chains import RELATIONS, Side, Unread
 from proofsteps.language.context import Context, Declaration
 from proofsteps.language.shapes import dimensions_in
 from proofsteps.language.sorts import Matrix, Scalar, Sort, Vector
 from proofsteps.language.source import MalformedError, Span
-from proofsteps.language.terms import Op, Term
-from proofsteps.language.variables import children, free_variables_of, subterms
+from proofsteps.language.terms import Op, Term, Var
+from proofsteps.language.variables import children, free_variables_of, scoped_subterms, subterms
 from proofsteps.read.document.tokens import Token, span_of, spell
 from proofsteps.read.formula.notation.binding.statements import read_condition
 from proofsteps.read.formula.notation.factors import NOTATION
@@ -23,7 +24,7 @@ from proofsteps.read.formula.syntax.grammar import Parser, is_dots
 from proofsteps.read.formula.syntax.grouping import grouped
 from proofsteps.read.formula.syntax.habits import Habits
 from proofsteps.read.formula.syntax.pieces import Pieces, UnknownNotationError, UnreadableError, span_over
-from proofsteps.read.formula.syntax.pointwise import with_points_put_in
+from proofsteps.read.formula.syntax.pointwise import with_points_put_in, with_primes_for_quotients
 from proofsteps.read.formula.syntax.scope import Choices, Findings, Remarks, Scope, Use, is_draft, known_sort, use_of
 from proofsteps.read.formula.syntax.survey import Survey
 from proofsteps.read.formula.syntax.transposes import with_marks_transposing, with_transposes
@@ -121,6 +122,7 @@ def read_rows(
         mends += [partial(with_marks_transposing, mark=mark) for mark in habits.transposing_marks]
         written = Survey((row for row, _ in rows if not isinstance(row, UnreadableError)), habits)
         mends += [partial(with_points_put_in, is_function=written.is_function)]
+        mends += [partial(with_primes_for_quotients, is_called=written.is_of_its_variable)]
         for mend in mends:
             rows = [(row if isinstance(row, UnreadableError) else mend(row), reader) for row, reader in rows]
     survey = Survey((row for row, _ in rows if not isinstance(row, UnreadableError)), habits)
@@ -136,7 +138,8 @@ def read_rows(
             readings = _as_numbers(scope, readings)
             terms = [each.term for each in readings if each.term is not None]
         if any(map(is_draft, terms)):
-            _learn_sorts(findings, _sorts_in(scope, [*terms, *_comparisons(readings, links)], usual_size))
+            found = _sorts_in(scope, [*terms, *_comparisons(readings, links)], usual_size)
+            _learn_sorts(findings, found, _read_at_zero(terms))
         elif findings.has_ventured and not findings.is_wary and _are_at_odds(readings, links):
             findings.is_wary = True
         elif not _learn_scopes(findings, readings, terms, ranged, context):
@@ -230,12 +233,23 @@ def _with_twins_tied(scope: Scope, readings: list[Reading]) -> list[Reading]:
     return [each if each.term is None else Reading(terms.pop(0), each.remarks) for each in readings]
 
 
-def _learn_sorts(findings: Findings, found: dict[Use, Sort]) -> None:
+def _read_at_zero(terms: Sequence[Term]) -> set[str]:
+    """The sequences whose entries are counted from 0, as those of a vector are not."""
+    found = set()
+    for part, around in (each for term in terms for each in scoped_subterms(term)):
+        if isinstance(part, Op) and part.kind == "at" and isinstance(whole := part.args[0], Var):
+            ranges = (each for each in around if isinstance(each.domain, Op) and each.domain.kind == "range")
+            starts = {ZERO, *(each.var for each in ranges if children(each.domain)[0] == ZERO)}
+            found |= {whole.name} if starts.intersection(part.args[1:]) else set()
+    return found
+
+
+def _learn_sorts(findings: Findings, found: dict[Use, Sort], from_zero: set[str]) -> None:
     """Where x proves to be a vector and x_i a number, the latter is an entry of the former, and all is read anew."""
     numbered = {
         use.name: use.indices
         for use, sort in found.items()
-        if isinstance(sort, sorts.Sequence) and isinstance(sort.element, Scalar)
+        if isinstance(sort, sorts.Sequence) and isinstance(sort.element, Scalar) and use.name not in from_zero
     }
     for use, sort in found.items():
         plain = use.name.removeprefix(r"\mathbf{").removeprefix(r"\boldsymbol{").removesuffix("}")

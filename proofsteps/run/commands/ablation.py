@@ -55,7 +55,9 @@ class _Dropping:
         cites = tuple(replace(each, claim=self.claim(each.claim)) for each in step.cites)
         grounds = step.grounds and replace(step.grounds, context=self.context(step.grounds.context))
         mode = step.mode and step.mode.mapped(self.context)
-        return replace(step, context=self.context(step.context), cites=cites, grounds=grounds, mode=mode)
+        plainer = tuple(replace(each, context=self.context(each.context)) for each in step.confirmations)
+        context = self.context(step.context)
+        return replace(step, context=context, cites=cites, grounds=grounds, mode=mode, confirmations=plainer)
 
     def chain(self, chain: Chain) -> Chain:
         return replace(chain, steps=tuple(map(self.step, chain.steps)))

@@ -56,7 +56,7 @@ def _concluded(file: Planned) -> CheckedFile:
             entry.step,
             entry.chain.name,
             judgement,
-            None if entry.step.mode and not entry.step.mode.only_confirms else entry.statement,
+            None if entry.step.mode else entry.statement,
             tuple(positions[source] for source in sources if source in positions),
             standing=conclusion.standings.get(entry),
         )

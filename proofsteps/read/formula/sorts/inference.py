@@ -61,6 +61,9 @@ class _Search:
             use for use in usual if use not in constraints.integers and _may_be_vector(constraints.unknowns[use])
         ]
         self.attempts = 0
+        self._has_bold_sample = any(
+            use.indices and is_bold(use.name) and is_capital(use.name) for use in constraints.unknowns
+        )
         self.likely_vectors: list[Node] = []
         self.likely_matrices: list[Node] = []
         self.capitals: list[Node] = []
@@ -98,6 +101,8 @@ class _Search:
                 rank, shapes = _preference(
                     use.name, is_value=is_value, is_transposed=use in self.constraints.transposed
                 )
+                if rank == _MATRIX_RANK and use.indices and self._has_bold_sample:
+                    rank, shapes = -1, (scalar, vector, _matrix)  # the Y_i of Y_i - X_i'b, with X in bold
                 if rank == _LAST_RANK:
                     self.likely_vectors.append(node)
                 elif rank == _MATRIX_RANK:

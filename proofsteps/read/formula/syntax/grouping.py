@@ -174,7 +174,9 @@ def _unbraced(braces: Piece, pending: list[Piece], done: Pieces) -> Pieces:
     inside = braces.inside
     if done and (done[-1].is_bracket("{") or (done[-1].kind == "sign" and is_unknown_command(done[-1].text))):
         return (braces,)  # perhaps an argument
-    if find(inside[1:], ("+", "-")) is not None and pending and pending[-1].text in SCRIPTS:
+    bars = [place for place, piece in enumerate(inside) if piece.text in ("|", r"\|")]
+    is_sum = find(inside[1:], ("+", "-")) is not None and bars != [0, len(inside) - 1]
+    if is_sum and pending and pending[-1].text in SCRIPTS:
         raise UnreadableError(f"`{{{shown(inside)}}}` has a script but no brackets that show", braces.span)
     if done and done[-1].text in _FUNCTIONS and len(inside) > 1 and inside[0].kind != "bracket":
         return (braces._replace(text="(", closer=")"),)

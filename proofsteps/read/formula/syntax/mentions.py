@@ -8,6 +8,7 @@ from proofsteps.read.formula.syntax.pieces import SCRIPTS, Piece, Pieces, find, 
 from proofsteps.read.formula.syntax.spelling import RELATION_SIGNS, words
 
 USUALLY_FUNCTIONS = words(r"f g h F J \ell \phi \varphi \psi \Phi \Psi \Gamma \zeta O")
+_OPERANDS = ("(", "[", r"\nabla", r"\sum")
 _NOT_ARITHMETIC = (r"\nabla", r"\partial", r"\circ", r"\in", r"\sim")
 
 
@@ -46,13 +47,15 @@ class Mention(NamedTuple):
 
     @property
     def has_operand_after(self) -> bool:
-        return self.end < len(self.row) and (self.row[self.end].kind == "name" or self.after in ("(", "[", r"\nabla"))
+        return self.end < len(self.row) and (self.row[self.end].kind == "name" or self.after in _OPERANDS)
 
     @property
     def use(self) -> str:
         """One of "conditioned", "called", "scaled", "bracketed", "mentioned", "entry" and "bare"."""
         row, place, end = self
         if end < len(row) and row[end].is_bracket("(", "["):
+            if self.name == "e" and self.script("^")[:1] not in ((), ("(",)):
+                return "bare"
             if is_argument_list(row[end]):
                 return "conditioned" if split_at_bar(row[end].inside) or find(row[end].inside, ("=",)) else "called"
             if self.script("^") in (("T",), (r"\top",)):

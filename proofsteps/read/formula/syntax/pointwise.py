@@ -2,7 +2,10 @@ r"""Undeclared functions, combined and at a point: `(af + g)(x)` is a f(x) + g(x
 
 from collections.abc import Callable
 
+from proofsteps.read.formula.syntax.decoration import is_bold
+from proofsteps.read.formula.syntax.mentions import USUALLY_FUNCTIONS, is_argument_list
 from proofsteps.read.formula.syntax.pieces import Piece, Pieces, split, split_keeping
+from proofsteps.read.formula.syntax.spelling import DIFFERENTIALS
 from proofsteps.read.formula.syntax.survey import names_in
 
 IsFunction = Callable[[str], bool]
@@ -18,6 +21,28 @@ def with_points_put_in(row: Pieces, is_function: IsFunction) -> Pieces:
             pieces[-1] = pieces[-1]._replace(inside=tuple(at), span=pieces[-1].span.through(piece.span))
         else:
             pieces.append(piece)
+    return pieces
+
+
+def with_primes_for_quotients(row: Pieces, is_called: IsFunction) -> Pieces:
+    r"""`\frac{df}{dx}(a)` is f'(a). Where f is applied elsewhere, `\frac{df}{dx}` is f'(x)."""
+    pieces: list[Piece] = []
+    for place, piece in enumerate(row):
+        top, bottom = (piece.argument(), piece.argument(1)) if piece.text == r"\frac" else ((), ())
+        is_plain = len(top) == len(bottom) == 2 and top[0].text == bottom[0].text and top[0].text in DIFFERENTIALS
+        has_point = any(each.is_bracket("(") and is_argument_list(each) for each in row[place + 1 : place + 2])
+        is_named = is_plain and top[1].kind == bottom[1].kind == "name" and not is_bold(bottom[1].text)
+        if is_named and (
+            (is_called(top[1].text) and bottom[1].text in "xt") or (has_point and top[1].text in USUALLY_FUNCTIONS)
+        ):
+            pieces += [top[1]._replace(span=piece.span, space=piece.space), Piece("'", piece.span)]
+            pieces += [Piece("(", piece.span, "", "bracket", (bottom[1],), ")")] * (not has_point)
+        else:
+            pieces.append(
+                piece._replace(inside=tuple(with_primes_for_quotients(piece.inside, is_called)))
+                if piece.inside
+                else piece
+            )
     return pieces
 
 

@@ -18,6 +18,7 @@ _SELDOM_FUNCTIONS = words(r"""
     a b c k m n t w x y z A B C D K M N T W X \alpha \beta \gamma \delta \eta \lambda \epsilon \varepsilon \mu \theta
 """)
 _ABBREVIATIONS = words("MSE RSS TSS ESS SSE SST SSR MLE MAP ELBO OPT ALG UCB LCB FTL FTRL OGD OMD SGD ERM SNR EXP OLS")
+_FACTORS = words("a b c k m n C")
 _ITERATES = words("x y z w u v g")
 _WEIGHTS = words(r"w \ell \theta")
 _DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
@@ -48,12 +49,21 @@ class Survey:
         uses = self._uses[name, indexed]
         if is_argument_list(bracket):
             holds_one_call = texts_of(bracket.inside[1:]) == ("(",)
+            is_matrix = is_bold(name) and is_capital(name) and is_bold(bracket.inside[0].text)
+            if is_matrix and uses["bare"] and find(bracket.inside, (",", ";", "|")) is None:
+                return False
+            if bracket.inside[0].kind == "number" and len(bracket.inside) == 1 and uses["bare"] and name in _FACTORS:
+                return False
             return not (holds_one_call and uses["bare"] and bare_letter(name) in _SELDOM_FUNCTIONS)
+        if name.startswith((r"\Delta ", r"\delta ")):
+            return False
         if "bare" in uses:
             return None if self._is_also_named(name, bracket, indexed=indexed) else False
         if uses.keys() & {"called", "conditioned"} or self.habits.is_function(name, indexed=indexed):
             return True
         if "entry" in uses and is_capital(name):
+            return False
+        if is_bold(name) and bare_letter(name) in (r"\Phi", r"\Psi") and any(map(is_bold, names_in(bracket.inside))):
             return False
         if bare_letter(name) in USUALLY_FUNCTIONS or (len(bare_letter(name)) > 8 and bare_letter(name)[0] != "\\"):
             return True
@@ -114,7 +124,9 @@ class Survey:
                     if place and script.text == "^" and (counter := script.argument()[0].text) in ("k", "t"):
                         name = inner[max(place - 2, 0) if inner[place - 1].text == "_" else place - 1].text
                         is_vector = is_bold(name) or (is_metric and name in _ITERATES)
-                        if (is_vector and not is_capital(name)) or (counter == "t" and name in _WEIGHTS):
+                        if (is_vector and not is_capital(name)) or (
+                            counter == "t" and name in _WEIGHTS and "!" not in self.signs
+                        ):
                             found.add(name)
         raised = (each for each in self._arguments if len(each) == 2 and each[1].text == "^")
         return frozenset(
@@ -131,6 +143,19 @@ class Survey:
             each.after == "(" and letters <= set(map(texts_of, split(each.row[each.end].inside, (",", ";"))))
             for each in own
         )
+
+    def is_of_its_variable(self, name: str) -> bool:
+        """Whether it is applied, and only ever to the one letter that it is differentiated by."""
+        points = {
+            spelt(each.row[each.end].inside)
+            for each in self._mentions
+            if each.key == (name, False) and each.use == "called"
+        }
+        return len(points) == 1 and points == set(map(spelt, self.dependences.get(name, ())))
+
+    def is_called_anywhere(self, name: str) -> bool:
+        """With or without a subscript."""
+        return bool(self._uses[name, False]["called"] or self._uses[name, True]["called"])
 
     def is_plainly_called(self, name: str) -> bool:
         return bool(self._uses[name, False].keys() & {"called", "conditioned"})
@@ -211,7 +236,8 @@ class Survey:
 
     def has_two_indices(self, name: str) -> bool:
         """Whether some subscript of the name shows that `11`, `2n` and `in` are two indices each."""
-        return any(_PAIR.fullmatch("".join(each.script("_"))) for each in self._mentions if each.name == name)
+        scripts = {"".join(each.script("_")) for each in self._mentions if each.name == name}
+        return any(map(_PAIR.fullmatch, scripts)) or ({"11", "21"} <= scripts and scripts.isdisjoint(("10", "20")))
 
     def stands_alone(self, name: str, *, indexed: bool = False) -> bool:
         """Whether the name is somewhere an operand, without a bracket after it."""

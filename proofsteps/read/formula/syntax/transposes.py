@@ -1,13 +1,13 @@
 """Marks that transpose, in a document that has that habit: those of `X'X`, `A^T A` and `Q^* Q`."""
 
-from proofsteps.read.formula.syntax.decoration import bare_letter, is_capital
+from proofsteps.read.formula.syntax.decoration import bare_letter, is_bold, is_capital
 from proofsteps.read.formula.syntax.extents import after_scripts
 from proofsteps.read.formula.syntax.mentions import USUALLY_FUNCTIONS, mentions_in
 from proofsteps.read.formula.syntax.pieces import Piece, Pieces, texts_of
 
 
 def with_transposes(row: Pieces) -> Pieces:
-    """A prime on a name transposes only in a product, since by itself `x'` may be another point."""
+    """A prime transposes a bold capital, and another name only in a product: a lone `x'` may be a point."""
     pieces = [piece._replace(inside=tuple(with_transposes(piece.inside))) if piece.inside else piece for piece in row]
     places = [
         place for place, piece in enumerate(row) if piece.text == "'" and place and row[place - 1].is_bracket("(", "[")
@@ -15,6 +15,7 @@ def with_transposes(row: Pieces) -> Pieces:
     for each in mentions_in(row):
         primes = [place for place in range(each.place, each.end) if row[place].text == "'"]
         is_factor = each.has_operand_after or (each.place and _ends_operand(row[each.place - 1]))
+        is_factor |= is_bold(each.name) and is_capital(each.name)
         is_function = each.use == "called" or (each.after == "(" and bare_letter(each.name) in USUALLY_FUNCTIONS)
         places += primes if len(primes) == 1 and is_factor and not is_function else []
     for place in places:

@@ -253,6 +253,8 @@ def _between(parser: Parser, script: Script, place: int, above: Pieces | None, c
     low, high = (_bound(parser, script, place, signs) for signs in ((r"\ge", ">"), (r"\le", "<")))
     if high is None and above:
         high = parser.term(above, span), False
+    if above and low is None and any(sign.text == "=" for _, sign, _ in script.conditions):
+        raise UnknownNotationError("cannot read an upper limit together with this lower one", span)
     if low is None and high is None:
         return _range_of_partner(parser, script, name) if counts else None
     if not counts:

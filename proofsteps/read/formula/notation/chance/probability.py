@@ -286,9 +286,10 @@ def _names_whole_sample(script: Pieces, body: Pieces) -> bool:
 
 
 def _is_parameter(scope: Scope, script: Pieces) -> bool:
-    """A policy, a starting state, or a θ beside its estimate: these are held fixed, not averaged over."""
+    """A policy, a starting state, or a θ beside its estimate or its data: these are held fixed, not averaged over."""
     name = spelt(script)
-    return name in (r"\pi", r"\nu", "s_{0}", "x_{0}") or (name == r"\theta" and r"\hat{\theta}" in scope.survey.signs)
+    has_data = not scope.survey.signs.isdisjoint((r"\hat{\theta}", "X", "T", r"\delta"))
+    return name in (r"\pi", r"\nu", "s_{0}", "x_{0}") or (name in (r"\theta", r"\eta") and has_data)
 
 
 def _widened(scope: Scope, source: Term, value: Term) -> Term:

@@ -21,7 +21,7 @@ from proofsteps.read.formula.notation.operands.spectra import matrix_norm
 from proofsteps.read.formula.syntax.bars import split_at_bar
 from proofsteps.read.formula.syntax.decoration import bare_letter, is_capital
 from proofsteps.read.formula.syntax.grammar import Parser
-from proofsteps.read.formula.syntax.mentions import USUALLY_FUNCTIONS, is_argument_list
+from proofsteps.read.formula.syntax.mentions import USUALLY_FUNCTIONS, is_argument_list, mentions_in
 from proofsteps.read.formula.syntax.pieces import (
     Cursor,
     Piece,
@@ -43,6 +43,7 @@ _CASE_WORDS = (r"\text{if}", r"\text{for}", r"\text{when}", ",", ":", ".", ";")
 _OTHERWISE = (r"\text{otherwise}", r"\text{else}", r"\mathrm{Otherwise}", r"\mathrm{elsewhere}")
 _OF_SETS = (r"\cup", r"\cap", r"\setminus")
 SOME_NORM = r"\mathrm{norm}"
+_WEIGHTS = ("A", "M", "Q", r"\Sigma")  # other capitals more often name the space
 _NORM_NAMES = {"F": "frobenius", "Fro": "frobenius", "fro": "frobenius", "op": "norm", "2": "norm"}
 
 
@@ -92,6 +93,8 @@ def _plain(parser: Parser, bracket: Piece, cursor: Cursor) -> Term:
         raise UnknownNotationError("cannot read a fractional part", span)
     if is_lone and (cursor.place == 1 or cursor.peek(-2).text in ("+", "-")):
         parser.scope.doubt(Guessed.BRACES(), span)
+    if _is_entry_of(parser, bracket, cursor.peek()):
+        raise UnknownNotationError(f"cannot read an entry of `{shown([bracket])}`", span)
     if _is_operator_applied(parser, bracket, cursor.peek()):
         function = parser.opaque((bracket,), kind="thing")
         return (
@@ -110,6 +113,12 @@ def _plain(parser: Parser, bracket: Piece, cursor: Cursor) -> Term:
     if bracket.text != "(" or len(items) == 1:
         raise UnknownNotationError(f"cannot read the list `{shown([bracket])}` here", span)
     return Op("tuple", tuple(items), span)
+
+
+def _is_entry_of(parser: Parser, bracket: Piece, following: Piece) -> bool:
+    """As in (x * y)[0], where the chain has x[m]."""
+    is_index = following.is_bracket("[") and is_argument_list(following) and bracket.text == "("
+    return is_index and any(map(parser.scope.survey.is_called_anywhere, names_in(bracket.inside)))
 
 
 def _is_operator_applied(parser: Parser, bracket: Piece, following: Piece) -> bool:
@@ -146,12 +155,23 @@ def _norm(parser: Parser, bracket: Piece, cursor: Cursor) -> Term:
     above = cursor.script("^") if cursor.peek(1).text == "_" else None
     below = cursor.script("_")
     span = covering(bracket.span, cursor.peek(-1).span)
-    term = _named_norm(parser, value, below, span) if below else Op("norm", (value,), span)
+    term: Term = Op("norm", (value,), span)
+    if below:
+        is_of_functions = _has_bare_function(parser, bracket.inside) and below[0].kind != "number"
+        term = (_some_norm if is_of_functions or below[0].kind == "bracket" else _named_norm)(
+            parser, value, below, span
+        )
     above = above or (cursor.script("^") if below else None)
     span = covering(bracket.span, cursor.peek(-1).span)
     if above and spelt(above) == "2" and isinstance(term, Op) and term.kind == "sqrt":
         return located(term.args[0], span)
     return Op("pow", (term, parser.term(above, span)), span) if above else term
+
+
+def _has_bare_function(parser: Parser, row: Pieces) -> bool:
+    """As the f of ‖f - g‖ is, where the chain has f(x)."""
+    scope, bare = parser.scope, (each.name for each in mentions_in(row) if each.after not in ("(", "["))
+    return scope.allows_opaque and any(scope.survey.is_called_anywhere(name) and not scope.knows(name) for name in bare)
 
 
 def _named_norm(parser: Parser, value: Term, name: Pieces, span: Span) -> Term:
@@ -219,8 +239,10 @@ def _inner(parser: Parser, bracket: Piece, cursor: Cursor) -> Term:
     if weight is None or bare_letter(weight[0].text) in ("F", "2") or _is_hilbert_space(parser, weight):
         return Op("inner", (left, right), span)
     matrix = parser.term(weight, span)
-    if not isinstance(known_sort(matrix), Matrix):
+    is_weight = isinstance(matrix, Var) and is_draft(matrix) and bare_letter(matrix.name) in _WEIGHTS
+    if not (is_weight or isinstance(known_sort(matrix), Matrix)):
         raise UnknownNotationError(f"cannot read the inner product `{shown(weight)}`", span)
+    parser.scope.weights.add(matrix)
     return Op("inner", (left, op("mul", matrix, right)), covering(span, cursor.peek(-1).span))
 
 

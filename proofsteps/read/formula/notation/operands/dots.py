@@ -208,7 +208,9 @@ def _endless(var: Var, before: list[Term], values: Fingerprints) -> Iterator[Pat
         or not holes
         or holes == [()] != [()] * isinstance(earlier, Num)
     ):
-        holes = [path for path in _number_paths(last) if _at(last, path) != ONE]
+        entries = (part for part in subterms(earlier) if isinstance(part, Op) and part.kind == "at")
+        fixed = [path for part in entries for path in _paths(last, part)]  # as the x_0 of (x - x_0)^2
+        holes = [path for path in _number_paths(last) if _at(last, path) != ONE and path[:-1] not in fixed]
         pairs = [
             (Fraction(values.constant(_at(last, path)) or 0) - 1, values.constant(_at(last, path))) for path in holes
         ]

@@ -17,6 +17,7 @@ from proofsteps.read.formula.syntax.bars import split_at_bar
 from proofsteps.read.formula.syntax.decoration import bare_letter
 from proofsteps.read.formula.syntax.extents import is_operand
 from proofsteps.read.formula.syntax.grammar import Parser
+from proofsteps.read.formula.syntax.mentions import is_argument_list
 from proofsteps.read.formula.syntax.opaque import refuse_opaque
 from proofsteps.read.formula.syntax.pieces import (
     OPERATOR,
@@ -110,7 +111,8 @@ def read_name(parser: Parser, cursor: Cursor) -> Term:
         and not _TUNING.fullmatch(spelt(cursor.peek().inside))
     ):
         return _of_random_variable(parser, cursor, written)
-    if not is_call_bracket(cursor.peek()) and (variable := _hidden_argument(parser.scope, written)):
+    is_applied = is_call_bracket(cursor.peek()) and is_argument_list(cursor.peek())
+    if not is_applied and (variable := _hidden_argument(parser.scope, written)):
         reason = Guessed.DEPENDENT(name=written.name, variable=variable.text)
         function = parser.scope.guess(written.name, written.span, shape="dependent", reason=reason)
         term: Term = Op(
