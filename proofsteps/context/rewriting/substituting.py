@@ -58,7 +58,11 @@ class Substitutions:
         self, reader: FactReader, said: Sequence[Saying], line: Line, table: Context, sides: Sequence[Term]
     ) -> None:
         self._line, self._table = line, table
-        self._equations = equations_at(reader, said, line, sides)
+        directed = {each.var.name for each in table.declarations if not each.guess}  # only directives speak of these
+        found = equations_at(reader, said, line, sides)
+        self._equations = [
+            each for each in found if any(var.name not in directed for var in free_variables(each.pattern.old))
+        ]
         self._instances = cache(Pattern.instances)
         self._read = cache(lambda equation: equation.read_under(reader, table))
 
@@ -76,7 +80,7 @@ class Substitutions:
         equations = self._bearing_on(step, start)
         for each in equations:
             yield self._once(start, [each], left=True, right=True)
-        for (left, right), order in product(_SIDES, (_plainest_first, list)) if equations else ():
+        for (left, right), order in product(_SIDES, (_plainest_first, _as_said)) if equations else ():
             found = start
             for _ in range(_ROUNDS):
                 yield (found := self._once(found, order(self._bearing_on(step, found)), left=left, right=right))
@@ -146,8 +150,12 @@ class Substitutions:
         return Confirmation(way, claim, _guessing(context, (*stated, *doubts, *conventions)), lines)
 
 
-def _plainest_first(equations: Sequence[Equation]) -> list[Equation]:
+def _plainest_first(equations: list[Equation]) -> list[Equation]:
     return sorted(equations, key=lambda each: len(list(subterms(each.pattern.new))))
+
+
+def _as_said(equations: list[Equation]) -> list[Equation]:
+    return equations
 
 
 def _covers(outer: Span | None, inner: Span) -> bool:

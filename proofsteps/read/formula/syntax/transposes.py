@@ -14,7 +14,7 @@ def with_transposes(row: Pieces) -> Pieces:
     ]
     for each in mentions_in(row):
         primes = [place for place in range(each.place, each.end) if row[place].text == "'"]
-        is_factor = each.has_operand_after or (each.place and _ends_operand(row[each.place - 1]))
+        is_factor = each.has_operand_after or (each.place > 0 and _ends_operand(row[each.place - 1]))
         is_factor |= is_bold(each.name) and is_capital(each.name)
         is_function = each.use == "called" or (each.after == "(" and bare_letter(each.name) in USUALLY_FUNCTIONS)
         places += primes if len(primes) == 1 and is_factor and not is_function else []
