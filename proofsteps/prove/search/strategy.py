@@ -97,7 +97,8 @@ class Search:
         if scope.work.is_nested:
             return scope.work.refuse(False)
         proof = self.attempt(claim, scope)
-        for each in proof.walk() if proof else ():
+        # A leaf that only tells the idea is no rule.
+        for each in (part for part in proof.walk() if part.rule in registry().rules) if proof else ():
             use = each.application
             scope.work.trail += [
                 Note(each.rule, None, use and each.conclusion, use),
