@@ -157,5 +157,6 @@ NEIGHBOURS = [
     (LINE, r"\operatorname{Re}(\frac{1}{1 + i x}) = \frac{1}{1 + x^2}", r"\operatorname{Im} (e^{i x}) = \cos x"),
     (SQUARE, r"M^\top A + A M \preceq M^\top M + A^2", r"M^\top A + A M \preceq M^\top M"),
     ("", r"1.414 \approx \sqrt{2}", r"1.914 \approx \sqrt{2}"),
+    (SQUARE, r"A \preceq \operatorname{tr}(A) I", r"n A \preceq \operatorname{tr}(A) I"),
     (WAVES, r"X_0 + X_2 = 2 x_0", r"X_0 + X_1 = 2 x_0"),
 ]

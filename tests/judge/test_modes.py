@@ -46,6 +46,7 @@ def test_the_words_say_which_limit_is_meant():
     step = "x^2 = O(x)"
     assert verdict("let x > 0", step, r"As $x \to 0$,").verdict == "proved"
     assert verdict("let x > 0", step, r"Let $x \to 0$. Then").verdict == "proved"
+    assert verdict("let x > 0", step, r"All limits are as $x \to 0$. Then").verdict == "proved"
     assert verdict("let x > 0", step, "For large $x$,").verdict == "refuted"
     assert verdict("let x > 0", step, r"We saw what happens as $x \to 0$. Now").verdict == "unchecked"
 

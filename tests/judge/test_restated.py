@@ -194,6 +194,8 @@ def test_the_sentence_may_name_the_variable_of_a_proportion():
 
 def test_a_probability_that_is_displayed_is_no_likely_bound():
     assert verdict("", r"1 - 0.9^{10} \approx 0.651", "One of them fails with probability").verdict == "proved"
+    both = r"It fails with probability \[ 1/3 \approx 0.33, \] and else with probability"
+    assert verdict("", r"2/3 \approx 0.97", both).verdict == "refuted"
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,9 @@ _TENDS = re.compile(
 _SIZE = re.compile(
     rf"\b(large|small)(?: enough)?(?: values of)? \$({_NAME})\$|\$({_NAME})\$ (?:\w+ ){{0,2}}(large|small)\b"
 )
-_SETS_A_LIMIT = re.compile(r"\b(?:let|throughout)\b", re.IGNORECASE)
+_SETS_A_LIMIT = re.compile(
+    r"\b(?:let|throughout|all limits|all asymptotics|from now on|in what follows)\b", re.IGNORECASE
+)
 _ONLY_A_LIMIT = re.compile(rf"(?:as|for|when)? ?\$?{_NAME}(?: ?, ?{_NAME})* ?{_ARROW}[^$,=<>]+\$?")
 _ESTIMATES = re.compile(
     r"estimat|approximat(?!ely)|rough|crude|magnitude|lineari[sz]|simulat|numeric|iterat|expan[sd]|series|method|\brule"
@@ -118,7 +120,7 @@ def wordings_of(events: Sequence[Event]) -> dict[Span, Wording]:
             for number, sentence in enumerate(sentences(event)):
                 words = _written(sentence)
                 if number == 0 and re.match(r"[a-z,($]", words):
-                    own += " " + words
+                    own += ", " * own.endswith("probability") + " " + words  # the display is then that probability
                     is_direct = is_direct and bool(_ADDS_A_BOUND.fullmatch(words))
                     found |= {each.span: occasion.around(replace(found[each.span], own=own)) for each in displays}
                 else:

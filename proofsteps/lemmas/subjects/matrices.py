@@ -17,6 +17,8 @@ DEFINITE = SUBJECT.lemma(
 FORM_KEEPS_ORDER = DEFINITE.states("inner(u, A*u) <= inner(u, B*u)", "preceq(A, B)")
 FORM_IS_POSITIVE = DEFINITE.states("inner(u, A*u) >= 0", "preceq(0, A)")
 FORM_CAUCHY_SCHWARZ = DEFINITE.states("inner(u, A*v)**2 <= inner(u, A*u) * inner(v, A*v)", "preceq(0, A)")
+TRACE_KEEPS_ORDER = DEFINITE.states("trace(A) <= trace(B)", "preceq(A, B)")
+FORM_BY_TRACE = DEFINITE.states("inner(u, A*u) <= trace(A)*squared(u)", "preceq(0, A)")
 _BELOW = ("prec(0, A)", "preceq(A, B)")
 TRACE_OF_INVERSES = DEFINITE.states("trace(inverse(B)) <= trace(inverse(A))", *_BELOW)
 FORM_OF_INVERSES = DEFINITE.states("inner(u, inverse(B)*u) <= inner(u, inverse(A)*u)", *_BELOW)

@@ -77,6 +77,14 @@ def _semidefinite_forms(scene: Scene) -> Iterator[Instance]:
             yield matrices.FORM_CAUCHY_SCHWARZ.at(A=matrix, u=u, v=v)
 
 
+@picks(matrices.DEFINITE, "trace")
+def _traces(scene: Scene) -> Iterator[Instance]:
+    yield from (matrices.TRACE_KEEPS_ORDER.at(A=small, B=large) for small, large in _stated_orders(scene.scope))
+    traced = {scene.scope.array(each.args[0]) for each in scene.ops("trace") if is_matrix(each.args[0])}
+    for matrix in (each for each in _square_matrices(scene) if scene.scope.array(each) in traced):
+        yield from (matrices.FORM_BY_TRACE.at(A=matrix, u=u) for u in _fitting(matrix, scene))
+
+
 @picks(norms.YOUNG, "transpose", "inner")
 def _halves_of_a_form(scene: Scene) -> Iterator[Instance]:
     """uᵀMNv is the inner product of Mᵀu and Nv."""
