@@ -73,10 +73,15 @@ class Check:
             return last
         baseline = [(files.content.__name__, str(self.settings["baseline"]))] if "baseline" in self.settings else []
         states = tuple((question, answer_now(question)) for question in baseline)
-        with EditorRunner(options_from(self.settings), self.memory, self.pool, self._advance) as self.runner:
-            if self.cursor is not None and _LONG_TEXT < len(self.text) <= limits.FILE_BYTES:
-                self._look_at(self.cursor)
-            file = self._checked()
+        self.runner = EditorRunner(options_from(self.settings), self.memory, self.pool, self._advance)
+        try:
+            with self.runner:
+                if self.cursor is not None and _LONG_TEXT < len(self.text) <= limits.FILE_BYTES:
+                    self._look_at(self.cursor)
+                file = self._checked()
+        finally:  # a check is part of a cycle, and Python seldom looks for old ones
+            del self.runner
+            self.plan = None
         self.memory.forget_unused()
         return replace(basis, states=(*states, *file.states))
 

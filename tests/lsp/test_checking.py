@@ -1,5 +1,6 @@
 """What a check hands over and when, without the protocol."""
 
+import gc
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -82,6 +83,21 @@ def test_a_passage_is_read_with_the_lemmas_that_it_cites_and_their_proofs(tmp_pa
     document = Document(tmp_path / "a.tex", text=BOOK)
     read = plan_passage(document, BOOK.index("x^2 - 2xy"), "a run", Recollection())
     assert [each.step.span.line for each in read.plan.entries] == [1, 2, 2, 6, 6]
+
+
+def test_a_finished_check_leaves_no_steps_for_the_garbage_collector(checking):
+    check, shown, _ = checking
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        check(SLIP).run(None)
+        shown.clear()
+        gc.collect()
+        left = {type(each).__name__ for each in gc.garbage}
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+    assert left.isdisjoint(("Step", "Task", "Digests"))
 
 
 def test_a_stale_check_starts_no_more_work_and_shows_nothing(checking):

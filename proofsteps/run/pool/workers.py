@@ -65,7 +65,7 @@ class _Worker:
         self.requests = cast(IO[bytes], self.process.stdin)
         self.answers = cast(IO[bytes], self.process.stdout)
         self.replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self.is_fit = False
+        self.is_fit = self.has_read = False
         threading.Thread(target=self.listen, daemon=True).start()
 
     def listen(self) -> None:
@@ -76,6 +76,7 @@ class _Worker:
 
     def run(self, call: Call) -> Outcome:
         self.is_fit, stays, best = False, True, None
+        self.has_read |= call.is_bulky
         with contextlib.suppress(OSError):  # if it has died, its replies end too
             wire.send(self.requests, call)
         left = _START_SECONDS
@@ -124,6 +125,7 @@ def _import_path() -> list[str]:
 
 
 _idle: list[_Worker] = []
+_lending = threading.Lock()
 
 
 class Pool:
@@ -139,7 +141,7 @@ class Pool:
             if self.is_stopped:
                 return Outcome(failure="the run was stopped")
             try:
-                worker = _borrow()
+                worker = _borrow(call)
             except OSError as error:
                 return Outcome(failure=f"no worker process could be started: {error.strerror}")
             self.busy.add(worker)
@@ -152,7 +154,8 @@ class Pool:
                 self.busy.remove(worker)
                 is_kept = worker.is_fit and not self.is_stopped
             if is_kept:
-                _idle.append(worker)
+                with _lending:
+                    _idle.append(worker)
             else:
                 worker.dismiss()
 
@@ -168,8 +171,10 @@ def run_in_worker(call: Call) -> Outcome:
     return Pool().run(call)
 
 
-def _borrow() -> _Worker:
-    with contextlib.suppress(IndexError):
+def _borrow(call: Call) -> _Worker:
+    """Bulky work goes back to a worker that has done some: that one has grown already, and knows the text."""
+    with _lending, contextlib.suppress(IndexError):
+        _idle.sort(key=lambda each: call.is_bulky and each.has_read)
         while (worker := _idle.pop()).process.poll() is not None:
             worker.dismiss()
         return worker
@@ -189,7 +194,8 @@ def _disown_workers() -> None:
         worker.requests.close()
         worker.process.returncode = 0
     _idle.clear()
+    _lending.release()
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_disown_workers)
+    os.register_at_fork(before=_lending.acquire, after_in_parent=_lending.release, after_in_child=_disown_workers)

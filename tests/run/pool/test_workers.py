@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -25,6 +26,14 @@ def run(function, *arguments, timeout=120, **others):
 
 def test_a_worker_serves_call_after_call():
     assert run("os:getpid").value == run("os:getpid").value != os.getpid()
+
+
+def test_bulky_work_returns_to_the_worker_that_had_some():
+    with ThreadPoolExecutor(1) as aside:
+        other = aside.submit(run, "time:sleep", 1)
+        reader = run("os:getpid", is_bulky=True).value
+        other.result()
+    assert run("os:getpid", is_bulky=True).value == reader
 
 
 def test_what_the_work_prints_is_no_part_of_its_answer():
