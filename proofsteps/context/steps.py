@@ -102,6 +102,7 @@ class ChainReading:
         written = (token for side in self.chain.sides[place : place + 2] for token in side.tokens)
         yield from rivals.in_other_bases(claim, {token.span.start for token in written if token.text == r"\ln"})
         yield from rivals.of_other_arithmetic(claim, [side.tokens for side in self.chain.sides[place : place + 2]])
+        yield from [Variant(Alternative.COMMUTING())] * (left.remarks.may_commute or right.remarks.may_commute)
         yield from rivals.in_degrees(claim)
         yield from rivals.on_other_branches(claim)
         yield from (Variant(Alternative.IMAGINARY(name=var.name)) for var in self._imaginary(claim))

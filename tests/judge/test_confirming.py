@@ -79,6 +79,9 @@ def test_an_equation_that_is_stale_or_says_less_is_not(words, step):
         (r"c + \frac{c}{6} x + \frac{c}{180} x^2 + \cdots = c (1 + \frac{x}{6} + \frac{x^2}{?} + \cdots)", "180", "18"),
         (r"\log p(x, z) - \log p(z \mid x) = \log p(?)", "x", "z"),
         (r"\arg\min_w (w - a)^2 = \arg\min_w (w^2 ? 2 a w)", "-", "+"),
+        (r"\int_0^\infty (x + c) f(x) dx = \int_0^\infty x f(x) dx + ? \int_0^\infty f(x) dx", "c", "2 c"),
+        (r"\sum_{k=2}^\infty k a_k x^{k-2} = \sum_{k=0}^\infty (k + ?) a_{k+2} x^k", "2", "1"),
+        (r"\frac{d}{dx} f(g(x)) = f'(g(x)) ?", "g'(x)", "g(x)"),
         (r"(1, 2) + (3, 4) = (4, ?)", "6", "5"),
         (r"(x + 1)^2 \equiv x^2 + ? x + 1", "2", "1"),
     ],
@@ -89,6 +92,11 @@ def test_a_usual_notation_is_spelt_out(step, true, false):
 
 def test_a_point_under_an_expectation_is_not_taken_for_its_variable():
     assert last("", r"P(X \le X) = \sum_x P(X \le x) P(X = x)").verdict not in PASSES
+
+
+def test_two_series_are_not_exchanged_for_being_cut_off():
+    step = r"\sum_{i=1}^\infty \sum_{j=1}^\infty a_{ij} = \sum_{j=1}^\infty \sum_{i=1}^\infty a_{ij}"
+    assert "finite ranges" not in say(last("", step).reason)
 
 
 def test_only_an_analytic_identity_carries_over_to_complex_numbers():

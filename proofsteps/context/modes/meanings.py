@@ -12,6 +12,7 @@ from proofsteps.context.modes import (
     congruences,
     densities,
     differential_equations,
+    finite_ranges,
     likely,
     matrix_orders,
     observations,
@@ -56,7 +57,10 @@ def with_modes(
     restated = {place: mode for place, mode in modes if mode}
     steps = [replace(step, mode=mode) if (mode := restated.get(place)) else step for place, step in enumerate(steps)]
     for place, plainer in chained(
-        sufficient.confirmations(steps, row), densities.confirmations(steps), trimming.confirmations(steps, row)
+        sufficient.confirmations(steps, row),
+        densities.confirmations(steps),
+        finite_ranges.confirmations(steps),
+        trimming.confirmations(steps, row),
     ):
         steps[place] = replace(steps[place], confirmations=(plainer, *steps[place].confirmations))
     steps = list(map(with_roots, steps))

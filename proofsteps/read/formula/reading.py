@@ -12,7 +12,7 @@ from proofsteps.language.shapes import dimensions_in
 from proofsteps.language.sorts import Matrix, Scalar, Sort, Vector
 from proofsteps.language.source import MalformedError, Span
 from proofsteps.language.terms import Op, Term, Var
-from proofsteps.language.variables import children, free_variables_of, scoped_subterms, subterms
+from proofsteps.language.variables import children, free_variables, free_variables_of, scoped_subterms, subterms
 from proofsteps.read.document.tokens import Token, span_of, spell
 from proofsteps.read.formula.notation.binding.statements import read_condition
 from proofsteps.read.formula.notation.factors import NOTATION
@@ -23,6 +23,7 @@ from proofsteps.read.formula.sorts.twins import length_of, tied, twins_among
 from proofsteps.read.formula.syntax.grammar import Parser, is_dots
 from proofsteps.read.formula.syntax.grouping import grouped
 from proofsteps.read.formula.syntax.habits import Habits
+from proofsteps.read.formula.syntax.moving import Moving
 from proofsteps.read.formula.syntax.pieces import Pieces, UnknownNotationError, UnreadableError, span_over
 from proofsteps.read.formula.syntax.pointwise import with_points_put_in, with_primes_for_quotients
 from proofsteps.read.formula.syntax.scope import Choices, Findings, Remarks, Scope, Use, is_draft, known_sort, use_of
@@ -123,6 +124,8 @@ def read_rows(
         written = Survey((row for row, _ in rows if not isinstance(row, UnreadableError)), habits)
         mends += [partial(with_points_put_in, is_function=written.is_function)]
         mends += [partial(with_primes_for_quotients, is_called=written.is_of_its_variable)]
+        if not habits.transposes_with_prime:
+            mends += [Moving([row for row, _ in rows if not isinstance(row, UnreadableError)]).with_arguments]
         for mend in mends:
             rows = [(row if isinstance(row, UnreadableError) else mend(row), reader) for row, reader in rows]
     survey = Survey((row for row, _ in rows if not isinstance(row, UnreadableError)), habits)
@@ -172,6 +175,7 @@ def _read(parser: Parser, row: Pieces | UnreadableError, reader: Reader) -> Read
         if parser.scope.allows_opaque and not is_dots(term) and any(map(is_dots, subterms(term))):
             term = parser.opaque(row, UnknownNotationError(_LOOSE_DOTS, term.span))
         _refuse_leftovers(term)
+        scope.remarks.may_commute = not scope.survey.non_commuting.isdisjoint(var.name for var in free_variables(term))
     except UnreadableError as error:
         return Reading(Unread("", error.cause, error.span if error.span != _NOWHERE else None))
     except (LookupError, ValueError, RecursionError, MalformedError):
@@ -192,7 +196,12 @@ def _refuse_leftovers(term: Term) -> None:
 
 def _as_numbers(scope: Scope, readings: list[Reading]) -> list[Reading]:
     """The readings with their sorts put in, if they are about numbers alone."""
-    if any(each.remarks.unranged or each.remarks.opaque for each in readings) or scope.survey.usual_vectors:
+    survey = scope.survey
+    if (
+        any(each.remarks.unranged or each.remarks.opaque for each in readings)
+        or survey.usual_vectors
+        or survey.non_commuting
+    ):
         return readings
     numbers = Numbers()
     terms = numbers.settled([each.term for each in readings if each.term is not None])
@@ -218,10 +227,10 @@ def _are_at_odds(readings: Sequence[Reading], links: Mapping[tuple[int, int], st
 
 def _sorts_in(scope: Scope, drafts: Sequence[Term], usual_size: Term | None) -> dict[Use, Sort]:
     taken = {*scope.survey.signs, *(var.name for var in scope.context.declared)}
-    found = inferred(drafts, taken, usual_size, scope.survey.usual_vectors)
+    found = inferred(drafts, taken, usual_size, scope.survey)
     twins = twins_among({use.draft(_NOWHERE): sort for use, sort in found.items()}, drafts)
     length = length_of(twins, drafts) if twins and usual_size is None else None
-    return found if length is None else inferred(drafts, taken, length, scope.survey.usual_vectors)
+    return found if length is None else inferred(drafts, taken, length, scope.survey)
 
 
 def _with_twins_tied(scope: Scope, readings: list[Reading]) -> list[Reading]:

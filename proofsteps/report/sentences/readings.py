@@ -20,6 +20,11 @@ def _of_sort(name: str, sort: sorts.Sort, is_random: bool, is_weight: bool) -> s
     return f"{name} is taken to be {_described(sort)}{qualities}"
 
 
+def _regular(name: str, order: int, is_random: bool) -> str:
+    quality = ("continuous", "differentiable", "twice differentiable")[order]
+    return f"{name} is taken to be a {quality} function{', and random' * is_random}"
+
+
 def _with_traits(source: str, traits: tuple[tuple[str, str], ...]) -> str:
     words = (f"{parameter}-{word}" if parameter else word for parameter, word in traits)
     return f"the text has `{source}` as " + ", ".join(words).replace("_", " ")
@@ -70,6 +75,9 @@ GUESSES: Sentences = {
     Guessed.POSITIVE_PART: "{name} is read as a positive part",
     Guessed.SOME_FUNCTION: lambda function, sort: f"{function} of {describe_sort(sort)} is taken as some function",
     Guessed.LOGISTIC: "{name} is read as the logistic function",
+    Guessed.AXES: "i, j and k are read as the unit vectors along the axes",
+    Guessed.REGULAR: _regular,
+    Guessed.CONVERGENT: "each series and improper integral is taken to converge",
     Guessed.KRONECKER: "δ with two indices is read as Kronecker's",
     Guessed.SOME_NORM: "the norm `{source}` is taken as some function with no negative values",
     Guessed.IMAGINARY: "{name} is taken to be the imaginary unit",
@@ -174,6 +182,7 @@ ALTERNATIVES: Sentences = {
     Alternative.DEGREES: "its angles are in degrees",
     Alternative.OTHER_BRANCH: "its inverse function takes the other usual branch at negative numbers",
     Alternative.RECIPROCAL: "the exponent -1 on `{sign}` gives a reciprocal",
+    Alternative.COMMUTING: "its factors commute, or are members of some special group",
     Alternative.ROUNDED: "its decimals are rounded",
     Alternative.IMAGINARY: "{name} is the imaginary unit",
     Alternative.NEARLY: "it is only meant roughly",
@@ -228,6 +237,7 @@ RESTATEMENTS: Sentences = {
     Restated.AS_REAL: "as an identity in real numbers, which then holds in complex ones",
     Restated.WITHOUT_UNIT: "without its unit",
     Restated.FIRST_TERMS: "in the terms that are written before the dots",
+    Restated.FINITE_RANGES: "on finite ranges of any length",
     Restated.APART: "by the distance between its sides",
     Restated.AS_A_LIMIT: "as a limit",
     Restated.EQUATION: "as an equation",

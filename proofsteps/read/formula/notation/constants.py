@@ -1,6 +1,6 @@
 """Names that mean something unless they are declared: e, π, the identity, projections, big O."""
 
-from proofsteps.language.build import div, mul, neg, op, power, sub
+from proofsteps.language.build import div, mul, neg, num, op, power, sub
 from proofsteps.language.messages.readings import Guessed
 from proofsteps.language.sorts import INTEGER, Matrix, SetOf, Vector
 from proofsteps.language.terms import Op, Term, located
@@ -15,6 +15,12 @@ from proofsteps.read.formula.syntax.survey import names_in
 from proofsteps.read.formula.syntax.written_names import written_name
 
 NORMAL_SIGNS = ("N", r"\mathcal{N}", r"\mathrm{N}", r"\mathrm{Normal}")
+AXES = {
+    style % letter: place
+    for place, letters in enumerate((("i", r"\imath"), ("j", r"\jmath"), ("k",)))
+    for letter in letters
+    for style in (r"\mathbf{%s}", r"\boldsymbol{%s}", r"\vec{%s}", r"\hat{\mathbf{%s}}", r"\hat{\boldsymbol{%s}}")
+}
 _ROUNDS = ("0", "k", "k+1", "k-1")  # e^{(k)} is an error in round k, and no power
 
 
@@ -27,6 +33,9 @@ def _is_bare(parser: Parser, cursor: Cursor) -> bool:
 
 def read_constant(parser: Parser, cursor: Cursor) -> Term | None:
     name, survey = cursor.peek().text, parser.scope.survey
+    is_neutral = name == "e" and cursor.peek(1).text != "^" and any(map(str.islower, survey.non_commuting))
+    if is_neutral and (identity := read_sized(parser, cursor)):
+        return identity
     is_transposed = is_transposing(cursor.peek(1)) and spelt(cursor.peek(1).argument()) != "T"
     is_policy = name == r"\pi" and survey.is_plainly_called(name)
     is_guessing = all(each.guess for each in parser.scope.context.declarations)
@@ -121,6 +130,16 @@ def note_asymptotic(parser: Parser, cursor: Cursor) -> None:
     following = cursor.peek(1 + (cursor.peek(1).text == "_"))
     if not parser.scope.lookup(cursor.peek().text) and following.is_bracket("(", "["):
         parser.scope.remarks.asymptotic = True
+
+
+def read_axis(parser: Parser, cursor: Cursor) -> Term | None:
+    """A bold i, j or k, in a chain that has two of them."""
+    scope, sign = parser.scope, cursor.peek()
+    places = {AXES[name] for name in scope.survey.signs & AXES.keys()}
+    if len(places) < 2 or scope.knows(sign.text) or cursor.peek(1).text in ("_", "^", "'"):
+        return None
+    scope.doubt(Guessed.AXES(), cursor.take().span)
+    return Op("matrix", tuple(map(num, (3, 1, *(int(place == AXES[sign.text]) for place in range(3))))), sign.span)
 
 
 def read_kronecker(parser: Parser, cursor: Cursor) -> Term | None:

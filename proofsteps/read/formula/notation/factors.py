@@ -129,6 +129,7 @@ _RULES: dict[str, _Rule] = {
     **dict.fromkeys((*CHOICE_SIGNS, "_", "^"), read_choices),
     **dict.fromkeys(constants.NORMAL_SIGNS, constants.read_normal_density),
     **dict.fromkeys(variances.DEVIATION_SIGNS, variances.read_deviation),
+    **dict.fromkeys(constants.AXES, constants.read_axis),
     r"\delta": constants.read_kronecker,
     r"\frac": _fraction,
     r"\binom": read_pair,

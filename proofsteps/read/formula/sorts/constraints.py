@@ -1,15 +1,15 @@
 """What each operator in a draft demands of its operands.
 
 Besides the operators of the language, a draft has some whose meaning waits on the sorts: "dot" (a product or an inner
-product), "bars", "slope", "gradient_by" and "hessian_by" (body, variable), "some_identity" and "some_ones" (of a size
-to be found), "anywhere" (all things like its variable), and "linked" (two things of one sort, and the body).
+product), "cross", "bars", "slope", "gradient_by" and "hessian_by" (body, variable), "some_identity" and "some_ones"
+(of a size to be found), "anywhere" (all things like its variable), and "linked" (two things of one sort, and the body).
 "some_array", "some_vector", "some_set" and "some_integer" say what an opaque part, or its argument, is likely to be.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from proofsteps.language.build import ONE
+from proofsteps.language.build import ONE, num
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.shapes import is_zero
 from proofsteps.language.terms import Binder, Op, Term, Var
@@ -289,6 +289,7 @@ _RULES: dict[str, Callable[..., Node]] = {
     ),
     "mul": Constraints.product,
     "dot": lambda c, *parts: c.product(*parts, may_be_inner=True),
+    "cross": lambda c, *parts: c.common(*parts, like=vector(size(num(3)))),
     "div": Constraints.quotient,
     "pow": Constraints.power,
     "cases": Constraints.cases,

@@ -8,7 +8,7 @@ from proofsteps.language.context import Declaration, Guess, Property, Randomness
 from proofsteps.language.messages.readings import Guessed
 from proofsteps.language.opaque import is_opaque, names_under
 from proofsteps.language.operators import Is, kinds_with
-from proofsteps.language.shapes import dimensions_in
+from proofsteps.language.shapes import dimensions_in, element_sort_of
 from proofsteps.language.sorts import INTEGER, REAL, TRUTH, Element, Function, Law, SetOf
 from proofsteps.language.spaces import abstract_sets_in
 from proofsteps.language.terms import Binder, Op, Term, Var
@@ -27,6 +27,11 @@ _USUALLY_FIXED = words(r"""
     \sigma \tau \rho \theta
 """)
 _FIXED_SEQUENCES = words(r"\mu \alpha \beta \gamma \lambda \Delta \Sigma")
+_REGULARITY = (
+    (Property("continuous"),),
+    (Property("differentiable"),),
+    (Property("differentiable"), Property("twice_differentiable")),
+)
 
 
 def guessed_declarations(scope: Scope, terms: Sequence[Term]) -> list[Declaration]:
@@ -44,6 +49,7 @@ def guessed_declarations(scope: Scope, terms: Sequence[Term]) -> list[Declaratio
     logarithms = (part for part in parts if isinstance(part, Op) and part.kind in kinds_with(Is.LOGARITHM))
     positive = {var for each in logarithms for var in _applied_factors(each.args[0]) if not is_opaque(var.name)}
     supports = dict(each for binder in binders for each in _supports(binder))
+    orders = _orders(terms)
     found = []
     first = (each for each in (*implied, *supports.values()) if isinstance(each, Var) and each not in declared)
     for var in dict.fromkeys((*first, *new)):
@@ -53,12 +59,54 @@ def guessed_declarations(scope: Scope, terms: Sequence[Term]) -> list[Declaratio
         of_sort = Guessed.SORT(name=var, sort=var.sort, is_random=bool(randomness), is_weight=is_weight)
         guess = Guess(met.reason or of_sort, met.span)
         properties = (Property("finite"),) if var in summed else (Property("positive_definite"),) * is_weight
+        properties += _REGULARITY[min(orders[var], 2)] if var in orders and not is_opaque(var.name) else ()
+        if var in orders and not met.reason:
+            guess = Guess(Guessed.REGULAR(name=var, order=min(orders[var], 2), is_random=bool(randomness)), met.span)
         domain = supports.get(var) or _domain(var)
         if var in positive and isinstance(domain, Op) and domain.kind == "maps" and domain.args[-1] == REALS:
             domain = op("maps", *domain.args[:-1], interval(0, INFINITY, low_closed=False, high_closed=False))
             guess = Guess(met.reason or Guessed.UNDER_LOGARITHM(name=var), met.span)
         found.append(Declaration(var, domain, properties, randomness, guess=guess, span=met.span))
     return found
+
+
+def _orders(terms: Sequence[Term]) -> dict[Var, int]:
+    """How often each function of one number is differentiated; 0 if it is only integrated.
+
+    That the derivative of an integral is its integrand needs continuity, so there the text has to say it.
+    """
+    found: dict[Var, int] = {}
+
+    def meet(function: Term, order: int) -> None:
+        if isinstance(head := _head(function), Var) and element_sort_of(head) == Function((REAL,), REAL):
+            found[head] = max(order, found.get(head, 0))
+
+    def visit(term: Term, orders: dict[Var, int]) -> None:
+        """`orders` has the variables by which all around the term is differentiated or integrated."""
+        match term:
+            case Op("derivative", (Binder("lambda", var, _, body), point)):
+                visit(body, orders | {var: 1 + _order_at(point, orders, 0)})
+                return
+            case Op("derivative", (function, point)):
+                meet(function, 1 + _order_at(point, orders, 0))
+            case Op("apply", (function, point)) if (order := _order_at(point, orders, -1)) >= 0:
+                meet(function, order)
+            case Binder("integral", var):
+                orders = orders | {var: 0}
+        for child in children(term):
+            visit(child, orders)
+
+    for each in terms:
+        visit(each, {})
+    slopes = (part for term in terms for part in subterms(term) if isinstance(part, Op) and part.kind == "derivative")
+    is_fundamental = any(
+        isinstance(part, Binder) and part.kind == "integral" for each in slopes for part in subterms(each)
+    )
+    return {var: order for var, order in found.items() if order or not is_fundamental}
+
+
+def _order_at(point: Term, orders: dict[Var, int], otherwise: int) -> int:
+    return max((orders[var] for var in free_variables(point) if var in orders), default=otherwise)
 
 
 def _supports(binder: Binder) -> Iterator[tuple[Var, Term]]:

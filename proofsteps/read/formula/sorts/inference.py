@@ -10,9 +10,10 @@ from proofsteps.language.sorts import INTEGER, REAL, TRUTH, Sort
 from proofsteps.language.terms import Term, Var
 from proofsteps.language.variables import free_variables, substitute
 from proofsteps.read.formula.sorts.constraints import Constraints, Product
-from proofsteps.read.formula.sorts.unification import WRAPPING, ClashError, Node, array, scalar, size, vector
+from proofsteps.read.formula.sorts.unification import WRAPPING, ClashError, Node, array, scalar, size, square, vector
 from proofsteps.read.formula.syntax.decoration import bare_letter, is_bold, is_capital
 from proofsteps.read.formula.syntax.scope import Use, is_draft
+from proofsteps.read.formula.syntax.survey import Survey
 
 _Shape = Callable[[], Node]
 _Choice = tuple[Node, tuple[_Shape, ...]]
@@ -31,18 +32,18 @@ def _matrix() -> Node:
     return array(size(), size())
 
 
-def inferred(
-    terms: Iterable[Term], taken: Container[str], usual_size: Term | None, vectors: Container[tuple[str, bool]]
-) -> dict[Use, Sort]:
+def inferred(terms: Iterable[Term], taken: Container[str], usual_size: Term | None, survey: Survey) -> dict[Use, Sort]:
     """A sort for each draft variable of the terms. A free dimension is `usual_size`, or gets a name not `taken`.
 
-    `vectors` are the names, with or without a subscript, that are vectors if they can be.
+    The `survey` tells which names are vectors, or square matrices, if they can be.
     """
     constraints = Constraints()
     for term in terms:
         constraints.of(term)
-    usual = [use for use in constraints.unknowns if (use.name, bool(use.indices)) in vectors and use.indices < 2]
-    _Search(constraints, usual).settle()
+    usual = [
+        use for use in constraints.unknowns if (use.name, bool(use.indices)) in survey.usual_vectors and use.indices < 2
+    ]
+    _Search(constraints, usual, [use for use in constraints.unknowns if use.name in survey.non_commuting]).settle()
     constraints.whole(*(exponent for base, exponent in constraints.powers if _is_wide(base)))
     for one, other in pairwise(constraints.ones):
         constraints.attempt(one, other)
@@ -55,8 +56,9 @@ def inferred(
 class _Search:
     """Chooses among number, vector and matrix for each name, likeliest first, and goes back on a clash."""
 
-    def __init__(self, constraints: Constraints, usual: list[Use]) -> None:
+    def __init__(self, constraints: Constraints, usual: list[Use], non_commuting: list[Use]) -> None:
         self.constraints = constraints
+        self.non_commuting = [use for use in non_commuting if use not in constraints.integers]
         self.usual = [
             use for use in usual if use not in constraints.integers and _may_be_vector(constraints.unknowns[use])
         ]
@@ -73,9 +75,9 @@ class _Search:
         known = self.constraints
         factors = [node.root for each in known.products for node in (each.left, each.right) if _may_clash(each)]
         opaque = [node for node in known.opaque if node.root in factors]
-        is_linear = bool(opaque or known.wide or known.vectors or known.matrices or self.usual) or any(
-            is_bold(use.name) for use in known.unknowns
-        )
+        is_linear = bool(
+            opaque or known.wide or known.vectors or known.matrices or self.usual or self.non_commuting
+        ) or any(is_bold(use.name) for use in known.unknowns)
         is_linear |= any(_is_wide(node) for each in known.products for node in (each.left, each.right, each.result))
         is_linear |= any(map(_is_wide, known.unknowns.values()))
         if not is_linear:
@@ -95,7 +97,9 @@ class _Search:
             while node.form in ("sequence", "function", "set", "law") and node.parts[-1].root.form != node.form:
                 is_value |= node.form == "function"
                 node = node.parts[-1].root
-            if use in self.usual:
+            if use in self.non_commuting and not is_value:
+                yield -1, (node, (lambda: square(size()), scalar))
+            elif use in self.usual:
                 yield 0, (node, (vector, scalar))
             elif node.form == "array":
                 rank, shapes = _preference(

@@ -12,6 +12,7 @@ from proofsteps.language.sorts import REAL, Matrix, Scalar, Vector
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Num, Op, Term, located
 from proofsteps.read.formula.syntax.bars import EVALUATION, paired
+from proofsteps.read.formula.syntax.cross_products import cross_product
 from proofsteps.read.formula.syntax.extents import (
     ENDS_PRODUCT,
     PRODUCT_SIGNS,
@@ -296,6 +297,8 @@ class Parser:
         span = covering(before, cursor.since(start))
         if sign.text == r"\cdot" and (is_draft(left) or is_draft(right)):
             return [Op("dot", (left, right), span)]
+        if sign.text == r"\times" and (cross := cross_product(left, right, span)):
+            return [cross]
         if not isinstance(known_sort(left), Vector):
             return [*factors, right]
         run = [right]

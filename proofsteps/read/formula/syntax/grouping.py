@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
 
 from proofsteps.language.source import Span
 from proofsteps.read.document.tokens import Token
@@ -59,7 +60,14 @@ def grouped(tokens: Sequence[Token]) -> Pieces:
     """Raises UnreadableError where brackets do not match. Bars are left loose: see `bars.py`."""
     row: list[Piece] = []
     outer: list[tuple[Piece, list[Piece]]] = []
-    for piece in _delimited(tokens):
+    for piece, following in pairwise((*(pieces := _delimited(tokens)), *pieces[-1:])):
+        if (
+            piece.text == "]"
+            and following.text in SCRIPTS
+            and piece.closer
+            and not (outer and outer[-1][0].text in "[(")
+        ):
+            piece = piece._replace(text="|", closer="")  # a tall bracket by itself is an evaluation bar
         if piece.text in _CLOSERS or piece.text.startswith(r"\begin{"):
             if len(outer) >= DEEPEST_NESTING:
                 raise UnreadableError(f"brackets are nested more than {DEEPEST_NESTING} deep", piece.span)

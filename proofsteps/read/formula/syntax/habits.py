@@ -28,6 +28,7 @@ _OF_MATRICES = (r"\tr", r"\det", r"\log")
 _NOWHERE = Span("", 1, 1)
 _COEFFICIENTS = (r"\beta", r"\eta")
 _VARIANCE = re.compile(r"V(?:\\left)?\((?:[a-c\d]?X[-+]Y|[a-c]X|[XY](?:\\right)?\)=(?:\\sigma|.*E.*\^2))")
+_IN_A_GROUP = re.compile(r"^(?:\\forall)?((?:[a-z](?:_\w)?,)*[a-z](?:_\w)?)\\in[GH]$")
 _LONGEST = 600
 _LEAST_ITERATES = 3
 _LEAST_CALLS = 2
@@ -53,11 +54,11 @@ class Habits:
     def answers(self) -> dict[_Question, str]:
         """To all that has been asked: no reading has taken anything else from the rest of the text."""
         worked_out = {(name,): value for name, value in vars(self).items() if name[0] != "_" and hasattr(Habits, name)}
-        return {question: repr(answer) for question, answer in (self._asked | worked_out).items()}
+        return {question: _shown(answer) for question, answer in (self._asked | worked_out).items()}
 
     def confirms(self, answers: Mapping[_Question, str]) -> bool:
         for (name, *arguments), answer in answers.items():
-            if repr(self._ask(str(name), *arguments) if arguments else getattr(self, str(name))) != answer:
+            if _shown(self._ask(str(name), *arguments) if arguments else getattr(self, str(name))) != answer:
                 return False
         return True
 
@@ -172,6 +173,14 @@ class Habits:
         return any(map(_VARIANCE.match, self._spellings.values()))
 
     @cached_property
+    def group_members(self) -> frozenset[str]:
+        r"""The letters of `g, h \in G`, in a document that has the inverse of one of them."""
+        found = (each for spelling in self._spellings.values() for each in _IN_A_GROUP.findall(spelling))
+        letters = frozenset(letter for listed in found for letter in re.findall(r"(?<![_^])[a-df-z]", listed))
+        inverses = [f"{letter}^-1" for letter in sorted(letters) if letter != "f"]
+        return letters if any(self._having(*inverses)) else frozenset()
+
+    @cached_property
     def has_variations(self) -> bool:
         r"""Whether a plain δ is never a number: it always stands before a letter, as in `A + \delta A`."""
         rows = [row for formula in self._having(r"\delta") for row in rows_of(formula)]
@@ -222,6 +231,11 @@ class Habits:
     def _numbers(self) -> Counter[tuple[str, str]]:
         formulas = map(self._pieces, self._formulas)
         return Counter(_sized_key(each) for formula in formulas for each in _mentions(formula) if _is_number(each))
+
+
+def _shown(answer: object) -> str:
+    """The order within a set differs between processes."""
+    return repr(sorted(answer) if isinstance(answer, frozenset) else answer)
 
 
 @lru_cache(maxsize=1 << 12)

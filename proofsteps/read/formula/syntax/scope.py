@@ -113,6 +113,7 @@ class Remarks:
     unranged: set[str] = field(default_factory=set)  # counters for which no range is written
     invented: set[str] = field(default_factory=set)  # names that are not in the source, such as a sum's unknown length
     asymptotic: bool = False
+    may_commute: bool = False  # it has names that are taken for matrices only since their order seems to matter
 
     def mark(self) -> Mark:
         return len(self.warnings), len(self.doubts), len(self.forks)

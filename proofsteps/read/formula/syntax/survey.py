@@ -109,6 +109,23 @@ class Survey:
         """The names, with or without a subscript, that the rest of the document has as vectors."""
         return frozenset(each.key for each in self._mentions if each.after != "(" and self.habits.is_vector(each))
 
+    @cached_property
+    def non_commuting(self) -> frozenset[str]:
+        """Capitals that are multiplied in both orders; and the members of a group, in a chain that only multiplies."""
+        factors = (each for each in self._mentions if not each.marks and each.use == "bare" and each.has_operand_after)
+        pairs = {(each.name, each.after) for each in factors if is_capital(each.name) and is_capital(each.after)}
+        swapped = {name for name, after in pairs if name != after and (after, name) in pairs}
+        if (
+            swapped
+            and not self.has_arrays
+            and self.signs.isdisjoint((*EXPECTATION_SIGNS, "P", r"\Pr", r"\Var", r"\Cov"))
+        ):
+            return frozenset(swapped)
+        is_added = any(piece.text in ("+", "-") for row in self._rows for piece in row[1:])
+        if is_added or not self.signs.isdisjoint((r"\frac", "/", "|", r"\sum")):
+            return frozenset()
+        return self.habits.group_members & self.signs
+
     def counts(self, letter: str) -> bool:
         """Whether the letter is one that stands for whole numbers in a subscript."""
         return letter in COUNTING_LETTERS or (letter in SOMETIMES_COUNTING and letter in self.habits.counters)

@@ -2,6 +2,8 @@
 
 import pytest
 
+from proofsteps.language.verdicts import PASSES
+from tests.judge.test_confirming import last
 from tests.read.formula.syntax.test_habits import read
 
 
@@ -38,6 +40,31 @@ def test_it_is_read_as_meant(written: str, expected: str) -> None:
     assert read(rf"\[ {written} \]") == expected
 
 
-@pytest.mark.parametrize("written", [r"(x * y)[0] = x[0] y[0]", r"\sum_{k+1=1}^\infty x^k = 1"])
+GROUP = r"Take $g, h \in G$, and form $g^{-1}$."
+
+
+@pytest.mark.parametrize(
+    ("words", "true", "false"),
+    [
+        (GROUP, r"(g h g^{-1})^2 = g h^2 g^{-1}", r"g h g^{-1} = h"),
+        (GROUP, r"g h h^{-1} g^{-1} = e", r"g h g^{-1} h^{-1} = e"),
+        ("", r"(A + B)^2 = A^2 + AB + BA + B^2", r"AB - BA = 0"),
+        ("", r"\vec{a} \times \vec{b} = -\vec{b} \times \vec{a}", r"\vec{a} \times \vec{b} = \vec{b} \times \vec{a}"),
+        ("", r"2 \mathbf{i} \times \mathbf{j} = 2 \mathbf{k}", r"2 \mathbf{j} \times \mathbf{i} = 2 \mathbf{k}"),
+        ("", r"(u v)' = u' v + u v'", r"(u v)' = u' v'"),
+        ("", r"(e^{2x} y)' = e^{2x} (y' + 2 y)", r"(e^{2x} y)' = e^{2x} (y' + y)"),
+        ("", r"\frac{d}{dt} (m \dot{x}^2) = 2 m \dot{x} \ddot{x}", r"\frac{d}{dt} (m \dot{x}^2) = 2 m \dot{x}"),
+        ("", r"x^2 \Big]_1^2 = 3", r"x^2 \Big]_1^2 = 4"),
+        ("", r"(x^2 + x)_0^1 = 2", r"(x^2 + x)_0^1 = 1"),
+    ],
+)
+def test_only_what_is_true_of_such_things_passes(words: str, true: str, false: str) -> None:
+    assert last(words, true).verdict in PASSES
+    assert last(words, false).verdict not in PASSES
+
+
+@pytest.mark.parametrize(
+    "written", [r"\langle a | H | a \rangle = 1", r"(x * y)[0] = x[0] y[0]", r"\sum_{k+1=1}^\infty x^k = 1"]
+)
 def test_what_is_not_understood_is_opaque(written: str) -> None:
     assert "⟦" in read(rf"\[ {written} \]")

@@ -314,7 +314,10 @@ def is_evaluated_bracket(cursor: Cursor) -> bool:
     if find(scripts["_"], ("=",)) is not None:
         return cursor.peek().text == "[" and find(scripts["_"], (",",)) is None
     is_entry = len(scripts) < 2 or spelt(scripts["_"]) in ("+", "i", "j", "k", "ij", "ii", "i,j", "jj")
-    return cursor.peek().text == "[" and not is_entry
+    has_ends = cursor.peek().text == "[" or (
+        len(scripts) == 2 and spelt(scripts["_"]) == "0" and spelt(scripts["^"]) != "2"
+    )
+    return has_ends and not is_entry
 
 
 def _evaluation_variable(parser: Parser, term: Term, below: Pieces, span: Span) -> Var:

@@ -228,6 +228,8 @@ def _some_norm(parser: Parser, value: Term, name: Pieces, span: Span) -> Term:
 def _inner(parser: Parser, bracket: Piece, cursor: Cursor) -> Term:
     span = bracket.span
     parts = split_at_bar(bracket.inside) or split(bracket.inside, (",",))
+    if len(parts) == 1 and len(slots := split(bracket.inside, ("|",))) == 3 and all(slots):
+        raise UnknownNotationError("cannot read an operator between a bra and a ket", span)
     if len(parts) == 1 and bracket.inside:
         cursor.script("_")
         parser.scope.doubt(Guessed.ANGLE_EXPECTATION(), span)
