@@ -46,6 +46,7 @@ def test_a_step_follows_from_the_line_that_it_puts_in():
         (r"We get \[ E[X] = 3 \] Now let $X$ be the number of heads." + APART, r"2 E[X] = 6"),
         (r"If $p = 1$, then \[ E[X] = 3 \]" + APART, r"2 E[X] = 6"),
         (r"We get \[ E[X] = 3 \quad \text{for } p = 1 \]" + APART, r"2 E[X] = 6"),
+        (r"Put \[ u_i = \text{cost of round $i$} + 0 i \]" + APART, r"u_1 - u_2 = 0"),
         (r"Let $x = 3$." + APART, r"2 x = 6"),
         (r"We get \[ f(x) = 0 \]" + APART, r"2 f(y) = 0"),
         (r"We get \[ E[X^2] = E[X]^2 \]" + APART, r"E[X^2] = E[X]^2"),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from proofsteps.context.facts.definitions import head_of, is_definable
 from proofsteps.language.build import add, mul, neg, num
+from proofsteps.language.opaque import names_under, opaque_in
 from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.sorts import INTEGER
 from proofsteps.language.terms import Binder, Num, Op, Term, Var
@@ -56,7 +57,14 @@ def pattern_of(old: Term, new: Term, *, may_be_general: bool) -> Pattern | None:
         general = tuple(counters) if len(counters) == 1 and counters[0].name in _MEMBERS else ()
     else:
         general = ()
-    return Pattern(old, new, general if may_be_general else ())
+    is_hidden = any(_may_hide(var.name, general) for var in opaque_in((old, new)))
+    return Pattern(old, new, general if may_be_general and not is_hidden else ())
+
+
+def _may_hide(operator: str, general: Sequence[Var]) -> bool:
+    """Whether it may depend on a name at a place where no value can be put in, as words may."""
+    names = names_under(operator)
+    return r"\text" in operator or any(var.name in names for var in general)
 
 
 def is_quantity(term: Term) -> bool:
