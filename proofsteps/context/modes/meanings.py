@@ -10,9 +10,7 @@ from proofsteps.context.modes import (
     chances,
     complex_numbers,
     congruences,
-    densities,
     differential_equations,
-    finite_ranges,
     likely,
     matrix_orders,
     observations,
@@ -21,11 +19,10 @@ from proofsteps.context.modes import (
     quantifiers,
     sets,
     solutions,
-    sufficient,
-    trimming,
     wording,
 )
 from proofsteps.context.modes.antiderivatives import with_antiderivatives
+from proofsteps.context.modes.confirming import densities, finite_ranges, sufficient, trimming
 from proofsteps.context.modes.matrix_roots import with_roots
 from proofsteps.context.modes.restating import Row, other_readings, read_plainly
 from proofsteps.context.modes.wording import Tending, Wording

@@ -23,13 +23,13 @@ from proofsteps.read.formula.sorts.twins import length_of, tied, twins_among
 from proofsteps.read.formula.syntax.grammar import Parser, is_dots
 from proofsteps.read.formula.syntax.grouping import grouped
 from proofsteps.read.formula.syntax.habits import Habits
-from proofsteps.read.formula.syntax.moving import Moving
 from proofsteps.read.formula.syntax.pieces import Pieces, UnknownNotationError, UnreadableError, span_over
-from proofsteps.read.formula.syntax.pointwise import with_points_put_in, with_primes_for_quotients
+from proofsteps.read.formula.syntax.respelling.moving import Moving
+from proofsteps.read.formula.syntax.respelling.pointwise import with_points_put_in, with_primes_for_quotients
+from proofsteps.read.formula.syntax.respelling.transposes import with_marks_transposing, with_transposes
+from proofsteps.read.formula.syntax.respelling.undefined import with_undefined_names
 from proofsteps.read.formula.syntax.scope import Choices, Findings, Remarks, Scope, Use, is_draft, known_sort, use_of
 from proofsteps.read.formula.syntax.survey import Survey
-from proofsteps.read.formula.syntax.transposes import with_marks_transposing, with_transposes
-from proofsteps.read.formula.syntax.undefined import with_undefined_names
 
 Reader = Callable[[Parser, Pieces, Span], Term]
 DEEPEST_TERM = 100

@@ -1,0 +1,1 @@
+"""Rows without directives, spelt anew before they are parsed, where the chain shows what they leave unwritten."""
