@@ -1,6 +1,7 @@
 r"""`\times` between vectors of three entries."""
 
 from proofsteps.language.build import ONE, mul, num, op, sub
+from proofsteps.language.operators import Is, kinds_with
 from proofsteps.language.sorts import Vector
 from proofsteps.language.source import Span
 from proofsteps.language.terms import Op, Term
@@ -10,6 +11,7 @@ from proofsteps.read.formula.syntax.pieces import UnknownNotationError
 from proofsteps.read.formula.syntax.scope import is_draft, known_sort
 
 _IN_SPACE = Vector(num(3))
+_MEASURES = kinds_with(Is.NORM) | {"bars", "transpose"}
 _TURNS = ((2, 3), (3, 1), (1, 2))
 
 
@@ -28,6 +30,6 @@ def cross_product(left: Term, right: Term, span: Span) -> Term | None:
 def _looks_like_vector(term: Term) -> bool:
     if not is_draft(term):
         return isinstance(known_sort(term), Vector)
-    is_measured = any(isinstance(part, Op) and part.kind in ("norm", "bars", "transpose") for part in subterms(term))
+    is_measured = any(isinstance(part, Op) and part.kind in _MEASURES for part in subterms(term))
     names = (var.name for var in free_variables(term))
     return not is_measured and any(r"\vec" in name or (is_bold(name) and not is_capital(name)) for name in names)
