@@ -89,12 +89,12 @@ def _is_open(var: Var, context: Context, facts: Sequence[Fact], known: Sequence[
     if any(fact.kind == "law" for fact in own) and not (drawn and drawn.law):
         return True
     is_number = isinstance(var.sort, Scalar)
-    mentions = (fact.saying for fact in own if fact.kind == "mention")
-    if any(
-        each.is_described or (each.is_restricted and each.role != "given") or (each.has_epithet and not is_number)
-        for each in mentions
-    ):
-        return True
+    # Whatever a counter counts, "for all n" leaves it free.
+    is_free = var.sort == INTEGER and any(each.kind == "hypothesis" and each.saying.role == "bound" for each in own)
+    for mention in (fact.saying for fact in own if fact.kind == "mention"):
+        is_narrowed = mention.is_restricted and mention.role != "given"
+        if (mention.is_described and not is_free) or is_narrowed or (mention.has_epithet and not is_number):
+            return True
     # A bound says where a number lies. Of a function or a sequence it is only one of the things that are so.
     about = [fact for fact in facts if fact.saying.role != "claim" and not fact.saying.is_particular]
     is_placed = any(

@@ -206,12 +206,16 @@ def _unlike_its_fact(reasoning: Reasoning, skeleton: Skeleton, seed: int) -> Evi
     lines = [each.claim for each in reasoning.facts]
     stated = [each.claim for each in reasoning.goal.context.hypotheses]
     stated += [each for each in lines if isinstance(each, Op) and each.kind == "=" and not children(each.args[0])]
-    like = (each for each in stated if set(free_variables(each)) == names and skeleton.quantities(each) == own)
-    if len(own) != 1 or len(names) < _LEAST_NAMES or (fact := next(like, None)) is None:
+    defined = [op("=", each.head, each.body) for each in reasoning.goal.context.definitions if each.head == each.var]
+    like = (each for each in (*stated, *defined) if set(free_variables(each)) == names)
+    fact = next((each for each in like if isinstance(each, Op) and skeleton.quantities(each) == own), None)
+    if fact is None or not own or len(names) < _LEAST_NAMES:
         return None
-    if claim.kind == "=" and isinstance(fact, Op) and fact.kind != "=":
+    # Between several quantities the text may well know more than one inequality.
+    if not (claim.kind == fact.kind == "=" or (len(own) == 1 and claim.kind != "=")):
         return None
-    return _not_following(Sign.NOT_FROM(line=fact)) if _fails_at_any_size(claim, lines, skeleton, seed) else None
+    fails = _fails_at_any_size(claim, [*lines, fact], skeleton, seed)
+    return _not_following(Sign.NOT_FROM(line=fact)) if fails else None
 
 
 def _fails_at_any_size(claim: Op, known: list[Term], skeleton: Skeleton, seed: int) -> bool:

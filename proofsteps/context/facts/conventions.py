@@ -40,6 +40,7 @@ def usual_ranges(terms: Sequence[Term], *, is_inequality: bool) -> dict[Var, tup
                 found[var] = POSITIVE, Guessed.DIVISOR
         found = dict.fromkeys(_factors(parts, ("sqrt",), 0), (POSITIVE, Guessed.UNDER_ROOT)) | found
         found |= dict.fromkeys(_complemented(parts), (_FRACTION, Guessed.COMPLEMENTED))
+    found |= {var: (POSITIVE, Guessed.USUALLY_POSITIVE) for var in free_variables_of(terms) if var.name == r"\hbar"}
     for var in _factors(parts, kinds_with(Is.LOGARITHM), 0):
         found.setdefault(var, (POSITIVE, Guessed.UNDER_LOGARITHM))
     return found | dict.fromkeys(_ratios(parts), (_FRACTION, Guessed.RATIO))

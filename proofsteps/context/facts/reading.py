@@ -37,8 +37,8 @@ _COLONS = frozenset((":", r"\colon"))
 _SPLITS = (signs.RELATIONS - {r"\to", r"\rightarrow"}) | _COLONS
 _COMPARING = frozenset((*signs.STEPS, r"\in", r"\ne", r"\neq", r"\preceq", r"\succeq", r"\succ"))
 _ORDERS = {r"\le": {r"\le", r"\leq", "<"}, r"\ge": {r"\ge", r"\geq", ">"}}
-# A comparison with no argument, index or norm in it.
-_ONLY_ORDERED = re.compile(r"(?!.*(?:[(\[_:]|\bz\b|\\\||Vert|\\nabla)).*(?:[<>]|\\[lg]eq?\b).*")
+# A comparison with no argument or norm in it.
+_ONLY_ORDERED = re.compile(r"(?!.*(?:[(\[:]|\bz\b|\\\||Vert|\\nabla)).*(?:[<>]|\\[lg]e(?:q|qslant)?\b).*")
 _LISTED = re.compile(r"([^,_]+)_1,.*dots,?\1_(?P<last>[A-Za-z])")
 _VALUES = re.compile(r"\d(?:,\d)+")
 _SMOOTH = re.compile(r"(?:C|\\mathcal\{C\})(?:\^\{?(?P<order>[1-9]|\\infty)\}?(?:$|[(\[])|\(?\[)")
@@ -235,9 +235,9 @@ class FactReader:
         name = ""
         for token, following in zip(tokens, (*spelled[1:], ""), strict=True):
             name = name if token.text == "'" else token.text
-            is_derivative = token.text == "'" and name in ("f", "g")
-            is_function = is_derivative or (name.isalpha() and self._habits.is_function(name, indexed=False))
-            is_bare = is_function and following != "'"
+            is_plain = name in ("f", "g") and (token.text == "'" or following == "|")
+            is_function = is_plain or (name.isalpha() and self._habits.is_function(name, indexed=False))
+            is_bare = is_function and following not in ("'", "_", "^")
             found += (token, *spelt_at(token, "(z)")) if is_bare else (token,)
         return tokens if len(found) == len(tokens) else (*spelt_at(tokens[0], r"\forall z:"), *found)
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 from proofsteps.context.facts.reading import Fact, FactReader, Name, is_range
 from proofsteps.context.outline.lines import Line
-from proofsteps.context.prose.sayings import Place, Saying, letters_in
+from proofsteps.context.prose.sayings import Place, Saying, letters_in, split_at
 from proofsteps.language.terms import Num, Op, Term, Var
 from proofsteps.read.document.tokens import texts
 
@@ -20,8 +20,7 @@ def facts_in_force(reader: FactReader, said: Sequence[Saying], line: Line, names
     """Newest first, for the names and for those that their definitions and hypotheses bring in."""
     found: list[Fact] = []
     place = line.place
-    if any(each.is_event for each in said) and _speaks_of_chance(line):
-        said = [each for each in said if not each.is_event]
+    said = [each for each in said if not (each.is_event or each.is_attained) or _applies(each, line)]
     for _ in range(_DEPTH):
         letters = letters_in(spelling for spelling, _ in names)
         near = islice((each for each in reversed(said) if not letters.isdisjoint(each.letters)), _MOST_PARSED)
@@ -39,8 +38,13 @@ def facts_in_force(reader: FactReader, said: Sequence[Saying], line: Line, names
     return found
 
 
-def _speaks_of_chance(line: Line) -> bool:
-    return any(_CHANCE.search(" ".join(texts(side.tokens))) for side in line.chain.sides)
+def _applies(saying: Saying, line: Line) -> bool:
+    """After "it is least at x = a", the x of f(x) ≥ f(a) is still any."""
+    written = " ".join(text for side in line.chain.sides[:2] for text in texts(side.tokens))
+    if saying.is_event:
+        return not _CHANCE.search(written)
+    parts, _ = split_at(saying.tokens, {"="})
+    return len(parts) != 2 or not all(f"( {' '.join(texts(each))} )" in written for each in parts)
 
 
 def _is_near(fact: Fact, place: Place) -> bool:

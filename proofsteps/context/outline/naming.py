@@ -70,14 +70,10 @@ def is_named_in_a_statement(formula: Formula, sentence: Sentence, said: Sequence
     return bool(is_noun or is_equality_case(sentence, place)) and _is_new(formula.tokens, said)
 
 
-def is_special_value(saying: Saying, sentence: Sentence, said: Sequence[Saying]) -> bool:
+def is_special_value(saying: Saying, said: Sequence[Saying]) -> bool:
     """The s of a theorem's "it is largest at s = a" is not what its proof has."""
-    place = next((at for at, each in sentence.formula_at.items() if each.tokens is saying.tokens), None)
-    if place is None or saying.role != "given" or texts(split_at(saying.tokens, signs.RELATIONS)[1]) != ("=",):
-        return False
-    return (
-        sentence.text[:place].endswith(" at ") and is_attached_at(sentence, place) and not _is_new(saying.tokens, said)
-    )
+    is_equation = texts(split_at(saying.tokens, signs.RELATIONS)[1]) == ("=",)
+    return saying.is_attained and saying.role == "given" and is_equation and not _is_new(saying.tokens, said)
 
 
 def _is_new(equation: Tokens, said: Sequence[Saying]) -> bool:

@@ -207,7 +207,7 @@ class _Walk:
                 continue
             if self._stating and is_what_exists(sentence, saying.tokens):
                 continue
-            if self._stating and naming.is_special_value(saying, sentence, self._scopes.said):
+            if self._stating and naming.is_special_value(saying, self._scopes.said):
                 continue
             is_aside = saying.role == "reason" and not self._proving
             is_named = (is_aside or naming.is_abbreviation(saying, sentence)) and self._brings_in(saying.tokens)

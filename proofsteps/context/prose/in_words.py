@@ -16,13 +16,13 @@ _OF = rf"(?P<of>{_M})"
 _IS = rf"{_OF}(?: and {_M})? (?:is|are|be) [^;.{_M}]{{0,80}}?"
 _AND_IT = rf"{_OF} (?:is|be) (?:[^;.{_M}]|{_M}-|(?:on|with) {_M}){{0,120}}?"
 _HAVING = (
-    rf"{_OF}(?:, {_M},)? (?:(?:is|are|be) [^;{_M}]{{0,80}}?)?"
+    rf"{_OF}(?:, {_M},)? (?:(?:is|are|be) (?:(?!and the )[^;{_M}]){{0,80}}?)?"
     r"(?:with|ha(?:s|ve)|tak(?:es?|ing)|(?=zero.mean|mean.zero|cent\w+d))[^;]{0,60}?"
 )
 _DRAWN = rf"{_OF} (?:is|are|be|ha(?:s|ve)|follows?) [^;.{_M}]{{0,40}}?"
 _WITH = r"(?: random variables?| distribution| law|ly distributed| distributed)? with (?:\w+ )?"
 _VALUE, _SECOND = rf"(?P<value>{_M})", rf"(?P<second>{_M})"
-_LIPSCHITZ_IN_THE_SECOND = r"\forall s: \forall v: \forall z: |X(s, v) - X(s, z)| \le W |v - z|"
+_ARGUMENT = rf"(?:(?P<point>{_M})|its second \w+)"
 _Parts = dict[str, Tokens]
 
 
@@ -67,6 +67,16 @@ def _metric(found: re.Match[str], parts: _Parts) -> str:
         rf"{both}{d}(y, z) \ge 0;{both}{d}(y, z) = {d}(z, y);"
         rf"{both}\forall w: {d}(y, z) \le {d}(y, w) + {d}(w, z)"
     )
+
+
+def _lipschitz_in(found: re.Match[str], parts: _Parts) -> str:
+    """Of f(w, z), in one of its arguments. A bare f is that of y' = f(t, y)."""
+    call = re.fullmatch(r"(.+?)\((\\?\w+), ?(\\?\w+)\)", spell(parts["of"]).strip())
+    name, first = (call[1], call[2]) if call else (spell(parts["of"]), "")
+    is_first = first == spell(_named(parts.get("point", ()))).strip()
+    values = (f"{name}({each}, s)" if call and is_first else f"{name}(s, {each})" for each in "vz")
+    distance = r"\|v - z\|" if "^" in texts(parts.get("point", ())) else "|v - z|"
+    return rf"\forall s: \forall v: \forall z: |{' - '.join(values)}| \le {spell(_named(parts['value']))} {distance}"
 
 
 def _nearest(found: re.Match[str], parts: _Parts) -> str:
@@ -134,11 +144,8 @@ _PHRASES: tuple[tuple[str, Callable[[re.Match[str], _Parts], str]], ...] = (
         rf"{_OF} (?:is|be|denotes?) the point (?:of|in) (?P<within>{_M}) (?:near|clos)est to (?P<point>{_M})",
         _nearest,
     ),
-    (
-        rf"{_OF} (?:is|be) Lipschitz(?: continuous)? in (?:{_M}|its second \w+),? with (?:\w+ )?constant {_VALUE}",
-        _each(_LIPSCHITZ_IN_THE_SECOND),
-    ),
-    (rf"{_OF} (?:is|be) {_VALUE}-Lipschitz in its second", _each(_LIPSCHITZ_IN_THE_SECOND)),
+    (rf"{_IS}Lipschitz(?: continuous)? in {_ARGUMENT},? with (?:\w+ )?constant {_VALUE}", _lipschitz_in),
+    (rf"{_IS}{_VALUE}-Lipschitz in {_ARGUMENT}", _lipschitz_in),
     (rf"\bunit vectors? {_OF}", _each(r"\|X\| = 1")),
     (rf"{_IS}\bunit vector", _each(r"\|X\| = 1")),
     (rf"{_IS}\bnon-?zero\b(?! \w+s\b)", _each(r"X \ne 0")),

@@ -54,7 +54,7 @@ _PREDICATE = re.compile(
 )
 _ATTRIBUTE = re.compile(
     rf"(?:^|\b(?i:an?|the|any|every|all|each|some|two|for|let|given|of|with|there (?:is|are)) )"
-    r"(?P<said>(?:(?!(?:an?|the|of|is|are) )"
+    r"(?P<said>(?:(?!(?:an?|the|of|is|are|so|for|then|we|if) )"
     rf"(?:{_M}-)?[\w.-]+,? ){{1,5}})$"
 )
 _UNSURE = re.compile(r"\b(?:called|said|may|conditionally|pairwise|or)\b")

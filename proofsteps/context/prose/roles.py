@@ -14,7 +14,10 @@ from proofsteps.read.document.model import FORMULA_MARK
 from proofsteps.read.document.tokens import Tokens, texts
 
 _M = FORMULA_MARK
-_WITHOUT_LOSS = re.compile(r"without loss of generality|w\.?l\.?o\.?g|we may (?:assume|suppose)", re.IGNORECASE)
+_WITHOUT_LOSS = re.compile(
+    r"without loss of generality|w\.?l\.?o\.?g|we may (?:assume|suppose)|(?:need only|(?:suffices|enough) to) consider",
+    re.IGNORECASE,
+)
 _SUPPOSES = re.compile(r"\b(?:suppos|assum|consider|case\b)", re.IGNORECASE)
 _SHORT = 12  # tokens
 _Cue = Role | Literal["denial", "having", "attached", "plain", "pause"]
@@ -78,7 +81,8 @@ _EXISTS = re.compile(
 )
 _SATISFIES = re.compile(r"\b(?:satisf(?:y|ies|ying)|obeys?)(?: the \w+)?[:, ]*$", re.IGNORECASE)
 _ONE_CASE = re.compile(r"\W*(?:if|otherwise|else|in case)\b", re.IGNORECASE)
-_OPENS_WITH = re.compile(r"(?i)\W*(?:\w+,? )?(?:with|at|taking)\b")
+_OPENS_WITH = re.compile(r"(?!with)(?i:\W*(?:\w+,? )?(?:with|at|taking)\b)")  # after a display, "with" goes on
+_ONE_OUTCOME = re.compile(r",? (?:with prob|w\.p\.|otherwise|if (?!and))")
 _STRICT = frozenset((*signs.STEPS, r"\in", r"\subset", r"\subseteq", r"\ne", r"\neq", ":", r"\colon")) - {"="}
 
 
@@ -109,7 +113,7 @@ def _cues_before(text: str, runs_on: bool, place: int) -> tuple[_Cue, _Cue, _Cue
             goes_on = role == "bound" and outer == "given" and " and that " in text[reach : cue.start()]
             role = _after_having(outer if goes_on else role, text[: cue.start()])
         elif (kind == "attached" and role not in ("plain", "claim", "having")) or (
-            cue[0] in ("by", "as") and (role == "given" or _names_an_agent(text, cue))
+            cue[0] in ("by", "as", "use", "uses") and (role == "given" or _names_an_agent(text, cue))
         ):
             continue
         else:
@@ -131,7 +135,8 @@ def _cue_at(sentence: Sentence, place: int) -> _Cue:
     if role == "bound" and gap in (" and ", ", and ") and formula and (outer != "plain" or interrupted == "supposed"):
         outer = "supposed" if interrupted == "supposed" else outer
         first = split_at(formula.tokens, signs.RELATIONS)[0][0]
-        has_ended = has_relation(formula.tokens) and len(first) > 1 and not introduces(formula.tokens)
+        is_a_range = introduces(formula.tokens) and not text.startswith(" for ", place + 1)
+        has_ended = has_relation(formula.tokens) and len(first) > 1 and not is_a_range
     return outer if has_ended and text[place : place + 1] == _M else role
 
 
@@ -152,6 +157,8 @@ def role_at(sentence: Sentence, place: int) -> Role:
     cue, text = _cue_at(sentence, place), sentence.text
     if cue == "denial" or is_equality_case(sentence, place):
         return "goal"
+    if cue == "given" and _is_one_outcome(sentence, place):
+        return "goal"
     if word := _EXPLAINED.search(text, 0, place):
         role = role_at(sentence, word.start())
         return "given" if role == "claim" and _cue_at(sentence, word.start()) != "claim" else role
@@ -169,6 +176,12 @@ def role_at(sentence: Sentence, place: int) -> Role:
     if cue == "given" and _ONE_CASE.match(text):
         return "supposed"
     return "claim" if cue in ("plain", "pause", "having") else cue
+
+
+def _is_one_outcome(sentence: Sentence, place: int) -> bool:
+    """As in "set X = 1 with probability p, and X = 0 otherwise"."""
+    formula = sentence.formula_at.get(place)
+    return bool(formula and _ONE_OUTCOME.match(sentence.text, place + 1) and "=" in texts(formula.tokens))
 
 
 def _is_a_setting(sentence: Sentence, place: int) -> bool:

@@ -48,9 +48,9 @@ class Saying:
     if it has a meaning in words that were not read, as in "let M be the number of mistakes", and `has_epithet` if such
     words come before it. What `is_lasting` stands in a definition, a standing assumption or a theorem. It `is_mention`
     if no cue leads to it, as in "we have K ≥ 2 arms", and `is_step` if it is checked as one. A name
-    `is_restricted` to values that were not read, as in "for some i". What `is_event` holds where
-    the text works on that event, and so never in a line about probabilities. A claim `is_conditional` if it was made
-    under an "if", or has a condition beside it.
+    `is_restricted` to values that were not read, as in "for some i". What `is_event` holds where the text works on
+    that event, and so never in a line about probabilities. A value `is_attained` as in "it is least at x = a".
+    A claim `is_conditional` if it was made under an "if", or has a condition beside it.
     """
 
     tokens: Tokens
@@ -65,6 +65,7 @@ class Saying:
     has_epithet: bool = False
     is_particular: bool = False
     is_event: bool = False
+    is_attained: bool = False
     is_mention: bool = False
     is_step: bool = False
     is_lasting: bool = False

@@ -69,7 +69,7 @@ MOVE = _pattern(
     r"|telescop|solv|simplify|cancell?|collect|reorder|integrat|averag|isolat|chain|gather|regroup|rewrit|mov|bring)(?:e|ing)?"
     r"|turns? (?:this|it|that) into|(?:this|it|which) (?:becomes|reduces|simplifies)"
     r"|tak(?:e|ing) (?:the )?(?:\w+ )?(?:log\w*|expectations?|roots?|norms?)|putt?(?:ing)? (?:\w+ ){0,3}together"
-    r"|^or$|rewritten|equivalently|that is|in other words|by induction)\b"
+    r"|^or(?= *$)|rewritten|equivalently|that is|in other words|by induction)\b"
 )
 # Words that make an equation a condition on its names, and no identity.
 CONDITION = _pattern(

@@ -11,6 +11,7 @@ from proofsteps.context.prose.quantifying import names_of, restricted_in
 from proofsteps.context.prose.roles import (
     introduces,
     is_asserted_at,
+    is_attached_at,
     is_cued_at,
     is_denied_at,
     manner_at,
@@ -64,6 +65,7 @@ def sayings_of(sentence: Sentence) -> Iterator[Saying]:
                 is_restricted=place in restricted,
                 is_particular=speaks_of_one(formula.tokens, some),
                 is_event=sentence.text[:place].endswith(("event that ", "event ")) and _relates(formula),
+                is_attained=sentence.text[:place].endswith(" at ") and is_attached_at(sentence, place),
                 is_mention=not is_cued_at(sentence, place),
                 has_epithet=qualities.has_epithet(sentence, place) and not is_read,
             )
@@ -78,14 +80,21 @@ def sayings_of(sentence: Sentence) -> Iterator[Saying]:
 def _is_parameter(place: int, sentence: Sentence, roles: dict[int, Role]) -> bool:
     """The a of "for a > 0, we iterate x_{k+1} = x_k (2 - a x_k)" stays as long as the definition does."""
     tokens = sentence.formula_at[place].tokens
-    if not (sentence.text[:place].lower().endswith("for ") and introduces(tokens)):
+    if not (sentence.text[:place].lower().endswith("for ") and (introduces(tokens) or _is_a_form(tokens))):
         return False
     name = split_at(tokens, signs.RELATIONS)[0][0][0].text
     others = (each.tokens for at, each in sentence.formula_at.items() if roles[at] == "given")
     equations = (parts for each in others if len(parts := split_at(each, {"="})[0]) == 2)
     return name.lstrip("\\").isalpha() and any(
-        name in texts(right) and name not in texts(left) for left, right in equations
+        name in texts(right) and (name not in texts(left) or _is_a_form(tokens)) for left, right in equations
     )
+
+
+def _is_a_form(tokens: Tokens) -> bool:
+    """As `n = 2^k`, which is neither one value nor a list of them."""
+    parts, between = split_at(tokens, signs.RELATIONS)
+    is_equation = texts(between) == ("=",) and len(parts[0]) == 1
+    return is_equation and "," not in texts(tokens) and any(each.isalpha() for each in texts(parts[1]))
 
 
 def speaks_of_one(tokens: Tokens, letters: frozenset[str]) -> bool:
