@@ -79,7 +79,8 @@ def _is_open(var: Var, context: Context, facts: Sequence[Fact], known: Sequence[
         return False
     if definitions and _has_only_given_entries(var, own, line):
         return False
-    if any((fact.kind == "unread" or fact not in read) and letters <= _spoken_of(fact.saying) for fact in facts):
+    unread = (fact.saying for fact in facts if fact.kind == "unread" or fact not in read)
+    if any(letters <= _spoken_of(each) and not _is_only_an_index(var, each) for each in unread):
         return True
     if is_some_length(context.declared[var]):
         return True
@@ -89,8 +90,8 @@ def _is_open(var: Var, context: Context, facts: Sequence[Fact], known: Sequence[
     if any(fact.kind == "law" for fact in own) and not (drawn and drawn.law):
         return True
     is_number = isinstance(var.sort, Scalar)
-    # Whatever a counter counts, "for all n" leaves it free.
-    is_free = var.sort == INTEGER and any(each.kind == "hypothesis" and each.saying.role == "bound" for each in own)
+    # Whatever a number measures, "for all n" leaves it free.
+    is_free = is_number and any(each.kind == "hypothesis" and each.saying.role == "bound" for each in own)
     for mention in (fact.saying for fact in own if fact.kind == "mention"):
         is_narrowed = mention.is_restricted and mention.role != "given"
         if (mention.is_described and not is_free) or is_narrowed or (mention.has_epithet and not is_number):
@@ -128,6 +129,12 @@ def _spoken_of(saying: Saying) -> frozenset[str]:
         return letters_in(texts(parts[1])) if is_a_count else saying.letters
     is_membership = texts(between) == (r"\in",) and len(parts[0]) == 1
     return letters_in(texts(parts[0])) if is_membership else saying.letters
+
+
+def _is_only_an_index(var: Var, saying: Saying) -> bool:
+    """What is said of x_n says nothing of n."""
+    outside = re.sub(r"_ (?:\{[^{}]*\}|\S+)", "", " ".join(texts(saying.tokens)))
+    return var.sort == INTEGER and var.name not in outside.split()
 
 
 def _introduces(fact: Fact, name: Name) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import islice
 
+from proofsteps.evidence.doubts import is_short
 from proofsteps.evidence.skeleton import LARGE, POSITIVE, SMALL, Skeleton, only
 from proofsteps.judge.form import is_well_formed
 from proofsteps.judge.inference.carrying import behind, connected
@@ -13,7 +14,7 @@ from proofsteps.judge.tasks import Standing, Statement
 from proofsteps.judge.wording import refuted
 from proofsteps.language.build import INFINITY, MINUS_INFINITY, ZERO, mul, op, sub
 from proofsteps.language.chains import Step
-from proofsteps.language.context import Context, Hypothesis
+from proofsteps.language.context import Context, Guess, Hypothesis
 from proofsteps.language.evidence import Evidence, Feature, present
 from proofsteps.language.messages import Message
 from proofsteps.language.messages.proofs import Argued
@@ -43,10 +44,9 @@ def against_the_argument(step: Step, alone: Judgement, standing: Standing, seed:
         return None
     reasoning = reasoning_for(standing.task)
     goal = reasoning.goal
-    guesses = relevant(connected(goal.context, [goal.claim]), (goal.claim,)).guesses
     if standing.in_proof and (failure := _fails_under_all(reasoning, alone, standing, seed)):
         reason = Reason.SUSPECT_AND_FAILS(sign=Sign.ALL_IS_SAID(), failure=failure.reason)
-        verdict = replace(failure, verdict="suspect", reason=reason, guesses=guesses)
+        verdict = replace(failure, verdict="suspect", reason=reason, guesses=_guesses(goal))
         return Evidence(Sign.ALL_IS_SAID(), (Feature.ALL_IS_SAID,), verdict=verdict)
     skeleton = Skeleton(goal.context, standing.open_names)
     reasoning.move()
@@ -54,11 +54,28 @@ def against_the_argument(step: Step, alone: Judgement, standing: Standing, seed:
     found = (
         _edited(step, reasoning, skeleton, seed)
         or _determined_otherwise(reasoning, skeleton, seed)
+        or (_unlike_what_is_shown(reasoning, skeleton, standing, seed) if step.theorem else None)
         or _unlike_the_line_before(step, reasoning, skeleton, standing, seed)
         or (_in_spite_of_the_text(step, reasoning, skeleton, seed) if fails_in_a_proof else None)
         or (_opposite(reasoning, standing) if step.circumstances.is_lone and not step.theorem else None)
     )
-    return found and replace(found, verdict=Judgement("suspect", Reason.SUSPECT(sign=found.sign), guesses=guesses))
+    return found and _as_suspect(found, goal)
+
+
+def by_an_edit(step: Step, standing: Standing, seed: int) -> Evidence | None:
+    """For a step with an opaque part, of which no world can say anything."""
+    reasoning = reasoning_for(standing.task)
+    reasoning.move()
+    found = _edited(step, reasoning, Skeleton(reasoning.goal.context, standing.open_names), seed)
+    return found and _as_suspect(found, reasoning.goal).under(present(few_terms=is_short(step) and not step.theorem))
+
+
+def _guesses(goal: Statement) -> tuple[Guess, ...]:
+    return relevant(connected(goal.context, [goal.claim]), (goal.claim,)).guesses
+
+
+def _as_suspect(found: Evidence, goal: Statement) -> Evidence:
+    return replace(found, verdict=Judgement("suspect", Reason.SUSPECT(sign=found.sign), guesses=_guesses(goal)))
 
 
 def _fails_under_all(reasoning: Reasoning, alone: Judgement, standing: Standing, seed: int) -> Judgement | None:
@@ -74,7 +91,7 @@ def _fails_under_all(reasoning: Reasoning, alone: Judgement, standing: Standing,
     found = _sampled(replace(goal, context=connected(context, [goal.claim]), reach=()), seed)
     # If no world can be built for the other names they are left out, unless a hypothesis ties them to a sequence here.
     sequences = {var for var in names if not isinstance(var.sort, Scalar)}
-    stated = (set(free_variables(each.claim)) for each in goal.context.hypotheses)
+    stated = (set(behind(goal.context, [each.claim])) for each in goal.context.hypotheses)
     if not found.allowed and all(each <= names or each.isdisjoint(sequences) for each in stated):
         found = _sampled(replace(goal, context=only(names, context), reach=()), seed)
     return refuted(goal.relation, found.counterexample) if found.counterexample else None
@@ -287,6 +304,25 @@ def _edits(reasoning: Reasoning, skeleton: Skeleton) -> list[tuple[bool, SmallEd
 
 def _sequence_of(quantity: Term) -> Term | None:
     return next((part.args[0] for part in subterms(quantity) if isinstance(part, Op) and part.kind == "at"), None)
+
+
+def _unlike_what_is_shown(reasoning: Reasoning, skeleton: Skeleton, standing: Standing, seed: int) -> Evidence | None:
+    """The proof ends in another bound on the theorem's very quantity, in the same names."""
+    low, relation, high = oriented(reasoning.goal.claim)
+    nearest = [each.label for each in standing.task.inference.premises[: standing.task.inference.near]]
+    lines = (each.relation for each in reasoning.facts if each.lines and each.lines[0] in nearest and not each.how)
+    for line in filter(None, lines):
+        below, own, above = oriented(line)
+        if line.kind in ("<", ">") or (relation == "=" and own != "=") or not isinstance(sort_of(below), Scalar):
+            continue
+        for (one, same), (less, more) in (((low, below), (above, high)), ((high, above), (low, below))):
+            is_alike = set(free_variables(less)) == set(free_variables(more)) and free_variables(one)
+            is_comparable = is_alike and skeleton.quantities(less) == skeleton.quantities(more)
+            shared = op("=", one, same)
+            if is_comparable and is_well_formed(shared, reasoning.goal.context) and reasoning.shown(shared):
+                fails = _fails_at_any_size(op(relation, less, more), [], skeleton, seed)
+                return _not_following(Sign.NOT_FROM_THE_PROOF(line=line)) if fails else None
+    return None
 
 
 def _unlike_the_line_before(

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from proofsteps.evidence.arguments import against_the_argument
+from proofsteps.evidence.arguments import against_the_argument, by_an_edit
 from proofsteps.evidence.customs import customary
-from proofsteps.evidence.doubts import doubted, doubts_about, excuse_for, is_hopeless, is_short
+from proofsteps.evidence.doubts import doubted, doubts_about, doubts_about_its_claim, excuse_for, is_hopeless, is_short
 from proofsteps.evidence.readings import fails_every_reading, holds_if_positive, runs_against_its_chain, seems_to_hold
 from proofsteps.evidence.slips import constant_gap, mending_slip
 from proofsteps.evidence.weights import is_strong
@@ -32,7 +32,9 @@ def examine(
     if step.mode and step.mode.rivals_cover_guesses and judgement.verdict == "refuted" and judgement.in_corollary:
         return _in_every_range(step, judgement)
     if judgement.verdict != "refuted" and (parts := opaque_parts(relevant(step.context, step.sides or ()))):
-        return Examined(not_understood(next(iter(parts.values()))))
+        argued = by_an_edit(step, standing, seed) if standing and standing.in_proof else None
+        found = [doubted(argued, doubts_about_its_claim(step, is_derived=True))] if argued else []
+        return Examined(not_understood(next(iter(parts.values()))), tuple(found))
     doubts, found = doubts_about(step), []
     if is_hopeless(doubts):
         return Examined(_without_evidence(step, judgement, seed))

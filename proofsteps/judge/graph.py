@@ -14,6 +14,7 @@ from proofsteps.language.messages.proofs import Called, Label
 from proofsteps.language.messages.verdicts import Missing, Reason
 from proofsteps.language.printing import text
 from proofsteps.language.source import Span
+from proofsteps.language.terms import Binder
 from proofsteps.language.variables import alike, free_variables
 from proofsteps.language.verdicts import Judgement
 
@@ -165,9 +166,14 @@ def _premise(run: Sequence[Entry]) -> Premise | None:
     grounds = last.grounds or Grounds(last.context)
     if not (relation and first.sides and last.sides):
         return None
-    # Whatever a step was judged under is a condition on its use.
+    # Whatever a step was judged under is a condition on its use, unless it is an instance of a hypothesis.
+    stated = grounds.context.hypotheses
+    general = {(each.guess, each.span) for each in stated if each.guess and isinstance(each.claim, Binder)}
     supposed = (
-        each for entry in run for each in entry.step.context.hypotheses if each not in grounds.context.hypotheses
+        each
+        for entry in run
+        for each in entry.step.context.hypotheses
+        if each not in stated and not ((each.guess, each.span) in general and not isinstance(each.claim, Binder))
     )
     own = [
         each for each in dict.fromkeys(supposed) if each.claim != TRUE and is_well_formed(each.claim, grounds.context)

@@ -30,6 +30,8 @@ def sentence(source):
         (r"Suppose that $f$ satisfies $f(0) = 1$.", "given given"),
         (r"Case 2: $n \ge 2$.", "supposed"),
         (r"Otherwise $a > 0$.", "supposed"),
+        (r"Let $B$ count the rounds with $y_j > t$.", "given goal"),
+        (r"Conditionally on $X = x$, nothing changes.", "goal"),
         (r"Set $X = 1$ with probability $p$, and $X = 0$ otherwise.", "goal given goal"),
         (r"Suppose that all rivals use the rule $b(v) = v / 2$.", "given"),
         (r"We need only consider $0 < b < 1$.", "given"),

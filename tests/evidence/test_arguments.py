@@ -44,6 +44,16 @@ SOLVED = (
     r"Let $a, b, c > 0$, and let $q$ be the output. \begin{proof} By symmetry \[ b q + c = a - b q \] so"
     r" \[ q = \frac{a - c}{2 b} \] The price is \[ P = a - b q + b^2 = b^2 + \frac{a + %s}{2} \] \end{proof}"
 )
+SOLVED_FOR = (
+    r"Let $0 < a < 1$, $s > 0$, $d > 0$, and let $k > 0$ be the steady state. \begin{proof} \[ s k^a = d k \]"
+    r" so that \[ k = \left(\frac{s}{d}\right)^{\frac{1}{%s}} \] \end{proof}"
+)
+ABBREVIATED = (
+    r"Let $u$ be the gain, $v$ be the loss, and $0 < m < M$. \begin{theorem}"
+    r" \[ u^2 (v + 1) \le \frac{(M %s m)^2}{M m} \]"
+    r" \end{theorem} \begin{proof} Write $a = u^2$ and $b = v + 1$. Then"
+    r" \[ a b \le \frac{(M + m)^2}{M m} \] \end{proof}"
+)
 
 
 def verdicts(project, source):
@@ -55,6 +65,8 @@ def verdicts(project, source):
     ("source", "slip", "mend"),
     [
         (FACTOR, "4", "8"),
+        (SOLVED_FOR, "a - 1", "1 - a"),
+        (ABBREVIATED, "-", "+"),
         (PLUGGED_IN, "0", "a"),
         (REVERSED, r"\ge", r"\le"),
         (SOLVED, "b c", "c"),
@@ -68,6 +80,8 @@ def verdicts(project, source):
     ],
     ids=[
         "factor",
+        "solved for",
+        "abbreviated",
         "plugged in",
         "reversed",
         "solved",

@@ -95,7 +95,7 @@ def is_definable(head: Head, body: Term) -> bool:
 
 
 def _has_counter(term: Term) -> bool:
-    return isinstance(term, Op) and term.kind == "at" and term.args[1] in [Var(name, INTEGER) for name in "ijt"]
+    return isinstance(term, Op) and term.kind == "at" and term.args[1] in [Var(name, INTEGER) for name in "ijknt"]
 
 
 def definition_of(equation: Term, guess: Guess | None = None) -> Definition | None:

@@ -17,7 +17,7 @@ _IS = rf"{_OF}(?: and {_M})? (?:is|are|be) [^;.{_M}]{{0,80}}?"
 _AND_IT = rf"{_OF} (?:is|be) (?:[^;.{_M}]|{_M}-|(?:on|with) {_M}){{0,120}}?"
 _HAVING = (
     rf"{_OF}(?:, {_M},)? (?:(?:is|are|be) (?:(?!and the )[^;{_M}]){{0,80}}?)?"
-    r"(?:with|ha(?:s|ve)|tak(?:es?|ing)|(?=zero.mean|mean.zero|cent\w+d))[^;]{0,60}?"
+    r"(?:with|ha(?:s|ve)|tak(?:es?|ing)|(?=zero.mean|mean.zero|cent\w+d))(?:(?!whose)[^;]){0,60}?"
 )
 _DRAWN = rf"{_OF} (?:is|are|be|ha(?:s|ve)|follows?) [^;.{_M}]{{0,40}}?"
 _WITH = r"(?: random variables?| distribution| law|ly distributed| distributed)? with (?:\w+ )?"

@@ -50,7 +50,7 @@ _SUBJECTS = re.compile(rf"{_M}(?:(?:,? and |, ?){_M}(?!-))*(?!-)")
 _PREDICATE = re.compile(
     rf",? (?:(?:that|which) )?(?:is|are|be|denotes?|ha(?:s|ve)(?= an? .-)) "
     r"(?P<said>(?:(?!\b(?:of|on|over|in|for|such|where|then|if|iff|when|we|that|so|at|let|suppose|assume|put|write)\b)"
-    rf"(?:{_M}-|{_M} (?=(?i:smooth|lips|strong))|i\.i\.d\.|[^.;:{_M}])){{1,120}})(?P<next>\w*)"
+    rf"(?:{_M}-|{_M} (?=(?i:smooth|lips|strong|matri))|i\.i\.d\.|[^.;:{_M}])){{1,120}})(?P<next>\w*)"
 )
 _ATTRIBUTE = re.compile(
     rf"(?:^|\b(?i:an?|the|any|every|all|each|some|two|for|let|given|of|with|there (?:is|are)) )"

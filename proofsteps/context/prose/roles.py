@@ -27,6 +27,7 @@ _CUES: tuple[tuple[_Cue, str], ...] = (
     ("given", _WITHOUT_LOSS.pattern),
     ("denial", r"whether|cannot|not|never|neither|nor|false|fails?|unless|would|conjecture|either"),
     ("denial", r"or(?!,? (?:equiv|in other|re[aw]))"),
+    ("denial", rf"condition(?:al|ally|ed|ing) on(?= {_M})"),
     ("given", r"^to solve"),
     ("denial", r"solve|solving"),
     # "Two estimates show that" reports a result.
@@ -82,6 +83,7 @@ _EXISTS = re.compile(
 _SATISFIES = re.compile(r"\b(?:satisf(?:y|ies|ying)|obeys?)(?: the \w+)?[:, ]*$", re.IGNORECASE)
 _ONE_CASE = re.compile(r"\W*(?:if|otherwise|else|in case)\b", re.IGNORECASE)
 _OPENS_WITH = re.compile(r"(?!with)(?i:\W*(?:\w+,? )?(?:with|at|taking)\b)")  # after a display, "with" goes on
+_SELECTS = re.compile(r"\b(?:counts?|(?:number|set|fraction) of) [^.,;]*\b(?:with|such that|for which|satisfying) $")
 _ONE_OUTCOME = re.compile(r",? (?:with prob|w\.p\.|otherwise|if (?!and))")
 _STRICT = frozenset((*signs.STEPS, r"\in", r"\subset", r"\subseteq", r"\ne", r"\neq", ":", r"\colon")) - {"="}
 
@@ -157,7 +159,7 @@ def role_at(sentence: Sentence, place: int) -> Role:
     cue, text = _cue_at(sentence, place), sentence.text
     if cue == "denial" or is_equality_case(sentence, place):
         return "goal"
-    if cue == "given" and _is_one_outcome(sentence, place):
+    if cue == "given" and (_is_one_outcome(sentence, place) or _SELECTS.search(text[:place][-80:])):
         return "goal"
     if word := _EXPLAINED.search(text, 0, place):
         role = role_at(sentence, word.start())

@@ -34,8 +34,11 @@ SUMS_UP = _pattern(
 BRANCH = _pattern(
     r"\W*(?:(?:now|next|finally|but|conversely|similarly|on the other hand),? )?(?:if|when|otherwise|else)\b"
 )
-# "If we multiply by two" is no condition.
-IN_ONE_BRANCH = _pattern(r"\W*(?:(?:now|next|but|and),? )?(?:if\b(?! (?:we|you|one)\b)|otherwise\b|else\b)")
+# "If we multiply by two" and "if s is the slope" are no conditions.
+IN_ONE_BRANCH = _pattern(
+    r"\W*(?:(?:now|next|but|and),? )?"
+    rf"(?:if\b(?! (?:we|you|one)\b| {_M} (?:is|denotes) the\b)|otherwise\b|else\b)"
+)
 BESIDES = _pattern(r"^\W*if,? (?:in addition|additionally|moreover|further(?:more)?|also)\b")
 ITEM = re.compile(r"\((?:[a-h]|[ivx]{1,4}|\d)\) ")
 EQUALITY_CASE = _pattern(r"\bequality\b(?:(?!\b(?:then|so|hence)\b)[^.])*?\b(?:if|iff|when|for|at)\b")

@@ -42,6 +42,7 @@ def sayings_of(sentence: Sentence) -> Iterator[Saying]:
         words, role = traits.get(place, ()), roles[place]
         role = "given" if role == "bound" and _is_parameter(place, sentence, roles) else role
         is_read = any(_shares_name(formula.tokens, tokens) and at <= place for at, tokens in in_words)
+        has_epithet = qualities.has_epithet(sentence, place) and not is_read
         if role == "goal":
             denied = tuple(each._replace(is_denied=True) for each in words if is_denied_at(sentence, place))
             yield from [Saying(formula.tokens, "given", _found(formula, denied), denied, sentence)] * bool(denied)
@@ -50,7 +51,7 @@ def sayings_of(sentence: Sentence) -> Iterator[Saying]:
         elif place in restricted and not _relates(formula) and (place in attached or role == "bound"):
             yield Saying(formula.tokens, role, _found(formula, ()), breath=sentence, is_restricted=True)
         elif place not in attached and (
-            place in restricted or words or place in described or role == "bound" or _relates(formula)
+            place in (*restricted, *described) or words or has_epithet or role == "bound" or _relates(formula)
         ):
             own = tuple(sentence.formula_at[each].tokens for each in trailing.get(place, ()))
             yield Saying(
@@ -67,7 +68,7 @@ def sayings_of(sentence: Sentence) -> Iterator[Saying]:
                 is_event=sentence.text[:place].endswith(("event that ", "event ")) and _relates(formula),
                 is_attained=sentence.text[:place].endswith(" at ") and is_attached_at(sentence, place),
                 is_mention=not is_cued_at(sentence, place),
-                has_epithet=qualities.has_epithet(sentence, place) and not is_read,
+                has_epithet=has_epithet,
             )
     for place, tokens in in_words:
         if (role := roles[place]) != "goal":

@@ -115,7 +115,9 @@ def carried(premise: Premise, goal: Statement) -> Carried | None:
     # A number here may be known to be whole there.
     whole = {var: Var(var.name, INTEGER) for var in source.declared if var.sort == REAL and var not in general}
     whole = {var: other for var, other in whole.items() if other in target.declared and var not in target.declared}
-    for var in source.declared:
+    # A point that "there is" has done its work once the line is rid of it.
+    witnesses = {var for var, _ in premise.trust.restricted if var not in (*names, *free_variables_of(conditions))}
+    for var in (each for each in source.declared if each not in witnesses):
         is_needed = var in names or var in free_variables_of(conditions)
         differs = None if var in general else _difference(var, whole.get(var, var), source, target)
         if differs is None and _is_chosen_later(var, source, target):

@@ -46,10 +46,13 @@ def instances(
         for each in candidates
         if len(each) == len(general) and not any(map(_is_before_the_start, each.items()))
     }
-    # The best instance has the most parts in common with the goal.
+    # The best instance has the most parts in common with the goal. At x = y a line about x and y says little.
     ranked = sorted(
         complete.values(),
-        key=lambda each: -sum(2 * (_at(part, each) in present) + (_at(part, each) in nearby) for part in patterns),
+        key=lambda each: (
+            len(each) - len(set(each.values())),
+            -sum(2 * (_at(part, each) in present) + (_at(part, each) in nearby) for part in patterns),
+        ),
     )
     return islice(ranked, _MOST_INSTANCES)
 

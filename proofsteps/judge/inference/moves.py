@@ -61,6 +61,8 @@ def mapped(claim: Op, kinds: frozenset[str], context: Context) -> Iterator[Move]
         yield Move(Argued.MAPPED, op(relation, op("sqrt", low), op("sqrt", high)), (op(">=", low, 0),))
     if "sqrt" in own and "pow" in kinds:
         yield Move(Argued.MAPPED, op(relation, power(low, 2), power(high, 2)), (op(">=", low, 0),))
+    if "abs" in kinds and relation == "=" and "abs" not in own:
+        yield Move(Argued.MAPPED, op("=", op("abs", low), op("abs", high)))
     if "expectation" in kinds and context.is_random(claim):
         yield Move(Argued.MAPPED, op(relation, op("expectation", low), op("expectation", high)))
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from proofsteps.judge.inference.carrying import Carried, behind, carried, connected, with_local_names
+from proofsteps.judge.inference.averaging import averaged
+from proofsteps.judge.inference.carrying import Carried, behind, carried, connected, standing, with_local_names
 from proofsteps.judge.inference.induction import at_value, by_induction, invariants, is_plain_counter
 from proofsteps.judge.inference.moves import relates_rounds
 from proofsteps.judge.inference.reasoning import Derived, Reasoning, Shown
@@ -33,7 +34,7 @@ def infer(task: Task) -> Judgement:
     """`proved` here means: proved if the lines that it `leans_on` are."""
     inference, goal = task.inference, goal_of(task)
     search = _Search(inference, tuple(invariants(goal)), task.by)
-    if _has_a_stranger(goal, search.lines(goal, inference.premises)):
+    if _has_a_stranger(goal, _lines(goal, inference.premises)):
         return _NO_PROOF
     shown = search.directly(goal)
     show = partial(search.by_cases, is_conclusion=inference.is_conclusion)
@@ -46,7 +47,7 @@ def infer(task: Task) -> Judgement:
     terms = (goal.claim, *(each.claim for each in used))
     guesses = relevant(connected(goal.context, terms), terms).guesses
     judgement = replace(proved(shown.proof), leans_on=shown.lines, guesses=guesses)
-    lines = search.lines(goal, [each for each in inference.premises if each.label in shown.lines])
+    lines = _lines(goal, [each for each in inference.premises if each.label in shown.lines])
     is_rigorous = all(map(_is_total, used)) and not any(line.is_trusting for line in lines)
     return judgement if is_rigorous else replace(judgement, verdict="follows")
 
@@ -58,9 +59,12 @@ def goal_of(task: Task) -> Statement:
 
 def reasoning_for(task: Task) -> Reasoning:
     goal = goal_of(task)
-    return Reasoning(
-        goal, [line for each in task.inference.premises if (line := carried(each, goal))], tuple(invariants(goal))
-    )
+    return Reasoning(goal, _lines(goal, task.inference.premises), tuple(invariants(goal)))
+
+
+def _lines(goal: Statement, premises: Sequence[Premise]) -> list[Carried]:
+    lines = [line for each in premises if (line := carried(each, goal))]
+    return [*lines, *(mean for line in lines if (mean := averaged(line, goal)))]
 
 
 def _has_a_stranger(goal: Statement, lines: Sequence[Carried]) -> bool:
@@ -68,7 +72,7 @@ def _has_a_stranger(goal: Statement, lines: Sequence[Carried]) -> bool:
     context = goal.context
     left, right = (set(behind(context, [side])) for side in (goal.left, goal.right))
     spoken = behind(context, [*(each.claim for each in lines), *(each.claim for each in context.hypotheses)])
-    open_sorts = {var.sort for line in lines for var in line.general}
+    open_sorts = {var.sort for line in (*lines, *(each for _, each in standing(context))) for var in line.general}
     return any(
         var.sort not in (INTEGER, *open_sorts) and not context.definitions_of(var) and _is_bare(context.declared[var])
         for var in (left ^ right).difference(spoken)
@@ -119,11 +123,8 @@ class _Search:
         self._is_derived = inference.is_derived
         self._tried: dict[Statement, tuple[Shown | None, Reasoning]] = {}
 
-    def lines(self, goal: Statement, premises: Sequence[Premise]) -> list[Carried]:
-        return [line for each in premises if (line := carried(each, goal))]
-
     def has_recurrence(self, goal: Statement) -> bool:
-        return any(relates_rounds(line, goal.claim) for line in self.lines(goal, self._premises[: self._near]))
+        return any(relates_rounds(line, goal.claim) for line in _lines(goal, self._premises[: self._near]))
 
     def directly(self, goal: Statement) -> Shown | None:
         if goal not in self._tried:
@@ -131,12 +132,12 @@ class _Search:
         return self._tried[goal][0]
 
     def _directly(self, goal: Statement) -> tuple[Shown | None, Reasoning]:
-        reasoning = Reasoning(goal, self.lines(goal, self._premises), self._known)
+        reasoning = Reasoning(goal, _lines(goal, self._premises), self._known)
         shown = reasoning.by_combining() or (reasoning.by_combining() if reasoning.move() else None)
         if shown is None and not (self._is_derived or self._known or reasoning.is_promising()):
             return reasoning.at_a_glance(self._hint), reasoning
         if shown is None and len(self._premises) > self._near:
-            near = Reasoning(goal, self.lines(goal, self._premises[: self._near]), self._known)
+            near = Reasoning(goal, _lines(goal, self._premises[: self._near]), self._known)
             near.move()
             return near.by_search(self._hint, is_brief=not self._is_derived), reasoning
         return shown or reasoning.by_search(self._hint, is_brief=not self._is_derived), reasoning
@@ -165,6 +166,6 @@ class _Search:
 
     def is_absurd(self, goal: Statement, shown: Shown) -> bool:
         """Lines that contradict each other, or the context, would give anything."""
-        lines = self.lines(goal, [each for each in self._premises if each.label in shown.lines])
+        lines = _lines(goal, [each for each in self._premises if each.label in shown.lines])
         reasoning = Reasoning(goal, lines, self._known)
         return reasoning.is_contradictory()

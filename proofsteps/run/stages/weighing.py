@@ -14,7 +14,8 @@ from proofsteps.run.results import CheckedChain, CheckedFile, CheckedStep
 from proofsteps.run.stages.places import can_move, placed_in
 from proofsteps.run.stages.planned import Planned
 
-_AGAINST_ITS_PROOF = (Sign.NOT_WHAT_IS_SHOWN, Sign.NOT_FROM_THE_PROOF)
+_AGAINST_OTHER_LINES = (Sign.NOT_WHAT_IS_SHOWN, Sign.NOT_FROM_THE_PROOF, Sign.FOLLOWS_IF_EDITED, Sign.NOT_FROM)
+_NEAREST = 2
 
 
 def weigh_guessed(runner: Runner, plans: Sequence[Planned], files: Sequence[CheckedFile]) -> list[CheckedFile]:
@@ -40,14 +41,16 @@ def weigh_guessed(runner: Runner, plans: Sequence[Planned], files: Sequence[Chec
 
 
 def _weighed_file(file: CheckedFile, examined: Mapping[int, Examined], hints: bool) -> CheckedFile:
-    """A theorem is not blamed for differing from a proof that has a slip of its own."""
+    """A line is not blamed for differing from one that has a slip, nor a theorem from such a proof."""
     weighed = replace(file, chains=tuple(_weighed(each, examined, hints) for each in file.chains))
     slips = {each.step.span for each in weighed.steps() if each.verdict in FINDINGS}
     spared = {
         id(before): Examined(examined[id(before)].otherwise)
         for before, after in zip(file.steps(), weighed.steps(), strict=True)
-        if after.evidence and after.evidence.sign.kind in _AGAINST_ITS_PROOF and (grounds := after.step.grounds)
-        if any(not slips.isdisjoint(source.signs) for source in grounds.sources)
+        if after.evidence and after.evidence.sign.kind in _AGAINST_OTHER_LINES and (grounds := after.step.grounds)
+        if any(
+            not slips.isdisjoint(source.signs) for source in grounds.sources[: None if after.step.theorem else _NEAREST]
+        )
     }
     return _weighed_file(file, {**examined, **spared}, hints) if spared else weighed
 
