@@ -63,11 +63,17 @@ def is_plugged_in(formula: Formula, sentence: Sentence, said: Sequence[Saying]) 
     return any(each.role == "bound" and parts[0][0].text in names_of(each.tokens) for each in said)
 
 
-def is_named_in_a_statement(formula: Formula, sentence: Sentence, said: Sequence[Saying]) -> bool:
+def is_named_in_a_statement(
+    formula: Formula, sentence: Sentence, said: Sequence[Saying], claims: Sequence[Line]
+) -> bool:
     """As in "the gain K = a / b attains it" or "with equality at K = a / b", if nothing has had a K so far."""
     place = next(at for at, each in sentence.formula_at.items() if each is formula)
+    if is_equality_case(sentence, place):
+        before = (each.tokens for at, each in sentence.formula_at.items() if at < place)
+        is_claimed = any(_spaced(split_at(formula.tokens, {"="})[0][0]) in _spaced(each) for each in before)
+        return not is_claimed and is_unclaimed(formula.tokens, claims) and _is_new(formula.tokens, said)
     is_noun = turns.VERB_FOLLOWS.match(sentence.text, place + 1) or follows_its_noun(sentence, place)
-    return bool(is_noun or is_equality_case(sentence, place)) and _is_new(formula.tokens, said)
+    return bool(is_noun) and _is_new(formula.tokens, said)
 
 
 def is_special_value(saying: Saying, said: Sequence[Saying]) -> bool:

@@ -190,7 +190,7 @@ class _Walk:
         if self._stating:
             cases = (each for at, each in sentence.formula_at.items() if is_equality_case(sentence, at))
             equations = (*claimed, *cases)
-            return [each for each in equations if naming.is_named_in_a_statement(each, sentence, said)]
+            return [each for each in equations if naming.is_named_in_a_statement(each, sentence, said, self._block)]
         chosen = (each for each in claimed if self._proving and naming.is_chosen(each, sentence, self._block))
         return [*chosen, *(each for each in claimed if naming.is_plugged_in(each, sentence, said))]
 
