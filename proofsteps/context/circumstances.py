@@ -22,6 +22,7 @@ from proofsteps.language.verdicts import Judgement, not_read
 from proofsteps.read.document.tokens import texts
 
 _OTHERS = re.compile(r"(?:^|forall |, )[ijkst] \\neq? ([ijkst])\b")
+_INFINITE = frozenset(((r"\infty",), ("+", r"\infty"), ("-", r"\infty")))
 _NEAREST = 8
 
 
@@ -95,7 +96,9 @@ def excused(step: Step, line: Line) -> Step:
         return step
     excuse: Message[Excuse] | None = None
     if not free_variables_of(step.sides):
-        excuse = _no_claim(line)
+        ends = (tuple(texts(side.tokens)) for side in (line.chain.sides[0], line.chain.sides[-1]))
+        has_pole = step.relation == "=" and any(map(_INFINITE.__contains__, ends))
+        excuse = _no_claim(line) or (Excuse.POLE() if has_pole else None)
     elif line.is_condition and len(line.chain.links) == 1:
         excuse = Excuse.CONDITION()
     if line.is_in_sentence and not line.states:

@@ -15,7 +15,7 @@ _OF_THE_READING = (Feature.MISREAD, Feature.SHORT, Feature.OTHER_NAMES)
 # An equation that comes from another does stand alone, or give a name a value.
 _OF_A_DERIVED_LINE = (Feature.LONE, Feature.MAY_DEFINE, Feature.IMPLIED, Feature.SOLVED)
 _EXCUSES = {
-    Feature.DENIED: (Excuse.DISOWNED, Excuse.CONGRUENCE),
+    Feature.DENIED: (Excuse.DISOWNED, Excuse.CONGRUENCE, Excuse.POLE),
     Feature.SOLVED: (Excuse.SOLVED,),
     Feature.SUPPOSED: (Excuse.SUPPOSED, Excuse.PREMISE, Excuse.ALTERNATIVE, Excuse.CONDITION, Excuse.IN_SENTENCE),
     Feature.IMPLIED: (Excuse.IMPLIED, Excuse.FROM_OUTSIDE),

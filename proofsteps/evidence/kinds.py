@@ -157,7 +157,8 @@ class Suspects:
 
     def is_one_letter_in_many(self, edit: SmallEdit) -> bool:
         """A long step seldom both does its algebra and puts one letter for another that equals it."""
-        is_letter = edit.kind is Slip.WRONG_SYMBOL and isinstance(edit.old, Var) and isinstance(edit.new, Var)
+        numbers = (isinstance(each, Var) and _is_light(each, self.context) for each in (edit.old, edit.new))
+        is_letter = edit.kind is Slip.WRONG_SYMBOL and all(numbers)
         return is_letter and size(self.side) + size(self.target) >= _LEAST_MANY
 
     @cached_property

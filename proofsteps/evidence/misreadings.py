@@ -42,11 +42,17 @@ def _signs(sides: Sequence[Term], context: Context) -> Iterator[Message[Excuse]]
         match part:
             case Op("add", parts) if {_IDENTITY, neg(_IDENTITY)} & {*parts} and _may_hold_a_matrix(part):
                 yield Excuse.IDENTITY()
+            case Op("min", (one, other)) if one != other and Op("min", (other, one)) in terms:
+                yield Excuse.EXTERIOR()
+            case Op("trace", (inside,)) if name := next(filter(_is_number, _factors(inside)), None):
+                yield Excuse.TWO_SORTS(name=name)
             case Op("mul", (*factors, _)) if name := next(filter(None, map(_expectation, factors)), None):
                 yield Excuse.OPERATOR(name=name)
             case Op("mul", (*_, Var("f") as name, Op("add"))):
                 yield Excuse.OPERATOR(name=name)
             case Op("mul" | "div" | "pow", parts) if _IMAGINARY in parts and _IMAGINARY in context.declared:
+                yield Excuse.IMAGINARY()
+            case Op("exp", (power,)) | Op("pow", (Op("e"), power)) if any(map(_is_imaginary, subterms(power))):
                 yield Excuse.IMAGINARY()
             case Op("pow", (Var() as base, power)) if power in (ZERO, ONE) and base not in raised:
                 yield Excuse.UPPER_INDEX(name=base)
@@ -54,6 +60,20 @@ def _signs(sides: Sequence[Term], context: Context) -> Iterator[Message[Excuse]]
                 _is_dependent(var, context) for var in free_variables(function)
             ):
                 yield Excuse.DEPENDENCE()
+
+
+def _is_imaginary(part: Term) -> bool:
+    """An engineer's j in an exponent, or an upright i. A counter is whole."""
+    return isinstance(part, Var) and part.sort == REAL and bare_letter(part.name) in ("i", "j")
+
+
+def _factors(term: Term) -> Sequence[Term]:
+    return term.args if isinstance(term, Op) and term.kind == "mul" else (term,)
+
+
+def _is_number(factor: Term) -> bool:
+    """Of a capital, which under a trace is more likely a matrix."""
+    return isinstance(factor, Var) and factor.sort == REAL and bare_letter(factor.name)[:1].isupper()
 
 
 def _may_hold_a_matrix(total: Term) -> bool:

@@ -10,6 +10,8 @@ from proofsteps.language.evidence import Evidence, Examined, Feature, present
 from proofsteps.language.messages.verdicts import Reason, Sign
 from proofsteps.language.verdicts import PASSES, Judgement
 
+_IN_ANY_READING = frozenset((Feature.CROSSED, Feature.TWIN_IS_ALONE))
+
 
 def strongest(step: Step, judgements: Sequence[Judgement], examined: Examined | None) -> Evidence | None:
     """`judgements` are the step's, and that of the next step of its chain."""
@@ -48,7 +50,9 @@ def _clues(step: Step, judgements: Sequence[Judgement], examined: Examined | Non
                 found.append(
                     clue.under(doubts_about_its_claim(step, is_derived=Feature.BY_EARLIER_LINE in clue.features))
                 )
-        elif own.obstacle != "ambiguous" and not (goes_on and Feature.CHANGED_BACK in clue.features):
+        elif own.obstacle == "ambiguous" and _IN_ANY_READING.isdisjoint(clue.features):
+            continue
+        elif not (goes_on and Feature.CHANGED_BACK in clue.features):
             found.append(clue.under(features))
     return found
 

@@ -123,7 +123,9 @@ class Search:
             return
         others = [each for position, each in enumerate(lines.relations) if each and position != step]
         direction = composed(*others)
-        options: list[tuple[Relation, float]] = [("<=", _WEAKENING), (">=", _WEAKENING)]
+        # Under a guessed context an equation is a finding for the edit that mends it, and that should come first.
+        weakening = _WEAKENING * (2 if lines.context.guesses else 1)
+        options: list[tuple[Relation, float]] = [("<=", weakening), (">=", weakening)]
         if old != "=":
             # A sign that ran against the rest of its chain is the plainest of slips.
             runs_against = direction not in ("=", None) and not composed(old, *others)

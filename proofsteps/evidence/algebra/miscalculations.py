@@ -18,7 +18,7 @@ from proofsteps.evidence.algebra.changes import (
 from proofsteps.evidence.algebra.facts import Fact, Skimmed
 from proofsteps.evidence.algebra.parts import ARITHMETIC, INFINITY, Equation, Part, keys_of, unsigned
 from proofsteps.evidence.algebra.shapes import inverted_grams, is_similarity
-from proofsteps.evidence.algebra.stand_ins import roles_in
+from proofsteps.evidence.algebra.stand_ins import IMAGINARY, roles_in
 from proofsteps.evidence.algebra.suppositions import Supposing
 from proofsteps.evidence.weights import score
 from proofsteps.evidence.written.names import names_in
@@ -48,6 +48,8 @@ def miscalculated(skimmed: Skimmed, row: Row, link: int) -> Iterator[Evidence]:
         return
     searches = [_Search(row, link, sides, facts) for sides in readings]
     if searches[0].may_be_complex:
+        if any(each.text == "|" for side in searches[0].sides for each in side.within):
+            return  # a stand-in for a function does not turn with its argument, as a conjugate does
         searches.insert(0, _Search(row, link, readings[0], facts, is_complex=True))
     found = None if searches[0].holds_alone() else next(filter(None, map(_Search.best_mend, searches)), None)
     if found and not any(each.holds() for each in searches):
@@ -78,7 +80,7 @@ class _Search:
 
     @property
     def may_be_complex(self) -> bool:
-        return "i" in self.heads and "i" not in self.roles.indices
+        return not IMAGINARY.isdisjoint(self.heads.keys() - self.roles.indices)
 
     @cached_property
     def _is_long(self) -> bool:

@@ -23,6 +23,7 @@ _MOST_TERMS = 14
 _MOST_SCOPES = 600
 _LAST_OF_A_SERIES, _LAST_ENTRY = 9, 5
 _FIRST_ROUND = -2
+IMAGINARY = frozenset(("i", "j", r"\mathrm{i}", r"\mathrm{j}", r"\imath", r"\jmath"))
 _COUNTING = frozenset("ijklmnstNT")
 Values = tuple[complex, ...]
 
@@ -161,7 +162,7 @@ class StandIns:
         roles = self.choice.roles
         if name in roles.sizes or name in roles.indices:
             return float(int(3 * _drawn(name, self.choice.seed)[0]) + (3 if name in roles.sizes else 1))
-        return 1j if roles.is_complex and name == "i" else self._unknown(name, ())
+        return 1j if roles.is_complex and name in IMAGINARY else self._unknown(name, ())
 
     def _unknown(self, name: str, values: Values) -> float:
         """Smooth in its arguments, so that rounding in them does no harm."""

@@ -17,6 +17,7 @@ from proofsteps.read.formula.syntax.decoration import bare_letter
 from proofsteps.read.formula.syntax.grouping import grouped
 from proofsteps.read.formula.syntax.pieces import Piece, Pieces, UnreadableError, walk
 
+_COMPARING = frozenset((*RELATIONS, r"\approx", r"\simeq"))
 _NEAR = 3
 _MOST_TALLIES = 20_000
 _UNSEEN = (r"\cdot", r"\times")
@@ -118,7 +119,7 @@ class Row:
     def compares_at(self, side: int) -> bool:
         """Whether this side is compared with another, in a chain of nothing but expressions."""
         links = self.links[max(side - 1, 0) : side + 1]
-        return all(each.is_expression for each in self.sides) and any(link.relation in RELATIONS for link in links)
+        return all(each.is_expression for each in self.sides) and any(link.relation in _COMPARING for link in links)
 
     def neighbours_have(self, name: str) -> bool:
         return any(name in side.tally.free for row in self.neighbours for side in row.sides)

@@ -93,6 +93,10 @@ def _counts(column: Sequence[Mark]) -> bool:
 
 def _odd_one(column: Sequence[Mark], guide: Sequence[Mark]) -> tuple[Mark, str] | None:
     """The one mark that keeps a column from counting with the guide or from staying the same, and what would fit."""
+    if _counts(column[:-1]) and column[-1].kind == column[0].kind == guide[0].kind != guide[-1].kind == "name":
+        offset = int(column[0].text) - int(guide[0].text) if (column[0].text + guide[0].text).isdecimal() else 0
+        if offset:  # it counts behind the guide, or ahead of it
+            return column[-1], f"{guide[-1].text}{offset:+}"
     usual = Counter(each.text for each in column).most_common(1)[0][0]
     for pattern in ([each.text for each in guide], [usual] * len(column)):
         odd = [(mark, text) for mark, text in zip(column, pattern, strict=True) if mark.text != text]

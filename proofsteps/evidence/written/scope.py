@@ -76,7 +76,9 @@ class _Scope:
             twin = min(reversed(twins), key=lambda use: (use.name in self.elsewhere, use.host not in hosts))
             is_alone = twin in echoes or twin.name not in self.elsewhere | binding.last
             likely = Rewording(twin.name, counter.text, twin.span)
-            if is_alone and sum(use.name == twin.name for use in twins) > 1:
+            if twin in echoes and (argument := self.as_entry(binding, twin.name, counter.text)):
+                likely = argument
+            elif is_alone and sum(use.name == twin.name for use in twins) > 1:
                 likely = Rewording(counter.text, twin.name, counter.span)
             features = present(
                 twin_is_alone=is_alone,
@@ -87,6 +89,12 @@ class _Scope:
             )
             sign = Sign.IDLE_BINDER(binder=binding.operator, var=counter.text, twin=twin.name)
             yield Evidence(sign, (Feature.IDLE_COUNTER, *features), likely)
+
+    def as_entry(self, binding: Binding, name: str, counter: str) -> Rewording | None:
+        """The second x of f_x(x), where the rest of the side has x_i."""
+        has_entry = any((use.host, use.name, use.position) == (name, counter, "subscript") for use in self.names.uses)
+        arguments = (use for use in binding.body if (use.name, use.position) == (name, "argument"))
+        return next((Rewording(name, f"{name}_{counter}", use.span) for use in arguments if has_entry), None)
 
     def in_own_limit(self, binding: Binding) -> Iterator[Evidence]:
         """Only if no other side has that letter: a sum up to n may, carelessly, count with n."""

@@ -255,6 +255,8 @@ class Excuse(Kind):
     DEPENDENCE = auto()
     SOLVED = auto()
     OPERATOR = auto()
+    EXTERIOR = auto()
+    POLE = auto()
 
 
 class Supposed(Kind):

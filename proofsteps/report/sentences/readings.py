@@ -279,7 +279,9 @@ EXCUSES: Sentences = {
     Excuse.OTHER_INDICES: "the text says something of the indices other than {name}",
     Excuse.TWO_SORTS: "{name} is read in two ways",
     Excuse.OPERATOR: "{name} may be an operator, and no factor",
-    Excuse.IMAGINARY: "i may be the imaginary unit",
+    Excuse.EXTERIOR: "∧ is read as a minimum, but may be an exterior product",
+    Excuse.POLE: "the chain may say that a function has a pole",
+    Excuse.IMAGINARY: "i or j may be the imaginary unit",
     Excuse.UPPER_INDEX: "the superscript on {name} may be an index",
     Excuse.DEPENDENCE: "other names in it may also depend on the variable",
 }
