@@ -1,6 +1,7 @@
 """The open documents, and the order of their checks. All of it runs on the event loop; only a check has a thread."""
 
 import asyncio
+import gc
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -116,6 +117,7 @@ class Session:
                 await asyncio.sleep(pause)
             else:
                 await self._check(self.waiting.pop(0))
+                gc.collect()  # the traceback of a check that was called off holds all its steps, in a cycle
 
     async def _check(self, buffer: Buffer) -> None:
         loop, bar = asyncio.get_running_loop(), ProgressBar(self.server, f"proofsteps: {buffer.path.name}")
