@@ -11,7 +11,7 @@ from dataclasses import replace
 from proofsteps.context.modes.restating import is_plain, new_name
 from proofsteps.language.build import INFINITY, ONE, ZERO, apply, div, interval, mul, op
 from proofsteps.language.chains import Step
-from proofsteps.language.context import Context, Declaration, Guess, Hypothesis, Property
+from proofsteps.language.context import Context, Declaration, Guess, Property
 from proofsteps.language.messages.readings import Guessed, Restated
 from proofsteps.language.modes import Confirmation
 from proofsteps.language.opaque import is_opaque
@@ -24,6 +24,7 @@ from proofsteps.language.variables import (
     free_variables,
     free_variables_of,
     fresh,
+    rewrite,
     substitute,
     subterms,
     with_children,
@@ -112,16 +113,26 @@ class _Joints:
 
     def confirmation(self) -> Confirmation:
         restated = op(self._claim.kind, *map(self._restated, self._claim.args))
-        hypotheses = tuple(map(self._of_total_mass, self._context.hypotheses))
-        return Confirmation(Restated.BY_JOINTS(), restated, replace(self._context, hypotheses=hypotheses))
+        totals = {each: found for each in self._context.hypotheses if (found := self._total_mass(each.claim))}
 
-    def _of_total_mass(self, hypothesis: Hypothesis) -> Hypothesis:
-        """A declared function whose integral is 1 is a density on the same points."""
-        match hypothesis.claim, list(self._ranges.items()):
-            case Op("=", (Binder("integral", var, domain, Op("apply", (Var(), at)) as value), Num(1))), [(name, found)]:
+        def scaled(term: Term) -> Term:
+            head = term.args[0] if isinstance(term, Op) and term.kind == "apply" else None
+            return next((div(term, total) for name, total in totals.values() if name == head), term)
+
+        others = tuple(each for each in self._context.hypotheses if each not in totals)
+        named = {name for name, _ in totals.values()}
+        if totals and not any(named.intersection(free_variables(each.claim)) for each in others):
+            restated = op(restated.kind, *(rewrite(side, scaled) for side in restated.args))
+            self._context = replace(self._context, hypotheses=others)
+        return Confirmation(Restated.BY_JOINTS(), restated, self._context)
+
+    def _total_mass(self, claim: Term) -> tuple[Var, Term] | None:
+        """A declared function whose integral is 1 is any function over its sum on the same points."""
+        match claim, list(self._ranges.items()):
+            case Op("=", (Binder("integral", var, domain, Op("apply", (Var() as name, at))), Num(1))), [(over, found)]:
                 if domain == WHOLE_LINE and at == var and found[2] and found[0].sort == REAL:
-                    return replace(hypothesis, claim=op("=", self._sum(name, var, value), 1), name=hypothesis.label)
-        return hypothesis
+                    return name, self._sum(over, var, apply(name, var))
+        return None
 
     def _values(self, density: Density, values: Sequence[Term]) -> _Values:
         """In p(x_2 | x_1), the letter does not tell the variable."""
