@@ -249,6 +249,9 @@ def _always_reversed(reasoning: Reasoning, skeleton: Skeleton, seed: int) -> Evi
     unshared = (var for var in left ^ right if not goal.context.definitions_of(var))
     if goal.relation not in ("<=", ">=") or not left & right or any(map(skeleton.quantities, unshared)):
         return None
+    drawn = set(filter(goal.context.is_random, left & right))
+    if not all(drawn <= set(free_variables(side)) for side in goal.claim.args):
+        return None  # a name for a probability hides what the text knows of the law
     turned = replace(goal, relation=">=" if goal.relation == "<=" else "<=", reach=())
     wide = connected(goal.context, [goal.claim])
     # Without the hypotheses worlds are easier to find.

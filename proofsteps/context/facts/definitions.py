@@ -71,7 +71,9 @@ def generalised(equation: Op) -> Op:
         return equation
     general = Op("=", tuple(rewrite(side, lambda part: entries.get(part, part)) for side in equation.args))
     sequences = free_variables_of(entry.args[0] for entry in entries if isinstance(entry, Op))
-    return general if set(sequences).isdisjoint(free_variables(general)) else equation
+    # The t of D(p_t) = S(p_t - t) ties the argument to the rest.
+    counters = set(free_variables_of(entries)) - set(free_variables(general.args[0]))
+    return general if {*sequences, *counters}.isdisjoint(free_variables(general)) else equation
 
 
 def is_definable(head: Head, body: Term) -> bool:

@@ -92,7 +92,8 @@ class FactReader:
         parts, between = _sides(saying.tokens)
         items = members_of(parts[0])
         if not between or saying.is_described or saying.has_epithet or saying.is_restricted:
-            subjects = self._subjects(members_of(parts[len(parts) > 2 and "=" not in texts(between)]))
+            is_in_the_middle = len(parts) > 2 and "=" not in texts(between) and not _ordered_list(parts, between)
+            subjects = self._subjects(members_of(parts[is_in_the_middle]))
             yield from [Fact("mention", saying, subjects=subjects)] * bool(subjects)
         yield from self._traits(saying, items, saying.traits)
         if length := _length_of(parts[0]):

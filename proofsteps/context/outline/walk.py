@@ -314,7 +314,8 @@ class _Walk:
 
     def _keep_parameters(self, lead: Sentence | None, defining: Sequence[Line]) -> tuple[Saying, ...]:
         """The ranges that come with a definition last as long as it does. Gives those that stand beside it."""
-        leading = [each for each in self._scopes.said if lead and each.breath is lead and each.role == "bound"]
+        roles = ("bound", "supposed") if lead and lead.text.startswith("With ") else ("bound",)
+        leading = [each for each in self._scopes.said if lead and each.breath is lead and each.role in roles]
         self._scopes.keep(each for each in leading if naming.is_parameter(each.tokens, defining))
         beside = (each for line in defining for each in line.chain.conditions if naming.is_parameter(each, defining))
         return self._scopes.placed(formula_saying(each, "given", defining[0].display) for each in dict.fromkeys(beside))

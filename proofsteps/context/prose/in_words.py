@@ -113,6 +113,7 @@ _PHRASES: tuple[tuple[str, Callable[[re.Match[str], _Parts], str]], ...] = (
     (rf"\b(?:an?|the|any) {_SENSE}er (?P<point>{_M}) of {_OF}{_WITHIN}", _optimum),
     (rf"{_AND_IT}\b(?:minimum|minimal|optimal|infimum)(?: value)? (?P<value>{_M})", _each(r"\forall z: X(z) \ge W")),
     (rf"{_AND_IT}\b(?:minimum|value) (?P<value>{_M}),? (?:\w+ ){{0,2}}attained at (?P<point>{_M})", _attained),
+    (rf"{_AND_IT}\bminimi[sz]er (?P<point>{_M}) and (?:\w+ ){{0,2}}value {_VALUE}", _attained),
     (rf"(?P<value>{_M}) (?:is|be) (?:an?|any) subgradient (?:of {_OF} )?at (?P<point>{_M})", _subgradient),
     (rf"{_AND_IT}\bbounded (?:from )?above by {_VALUE}", _each(r"\forall z: X(z) \le W")),
     (rf"{_AND_IT}\bbounded (?:from )?below by (?P<value>{_M})", _each(r"\forall z: X(z) \ge W")),

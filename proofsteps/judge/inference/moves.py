@@ -67,6 +67,14 @@ def mapped(claim: Op, kinds: frozenset[str], context: Context) -> Iterator[Move]
         yield Move(Argued.MAPPED, op(relation, op("expectation", low), op("expectation", high)))
 
 
+def conditioned(claim: Op, present: Sequence[Term]) -> Iterator[Move]:
+    """Where the goal has the conditional mean of one of its sides."""
+    low, relation, high = oriented(claim)
+    for part in present:
+        if isinstance(part, Op) and part.kind == "expectation_given" and part.args[0] in (low, high):
+            yield Move(Argued.MAPPED, op(relation, *(op(part.kind, side, *part.args[1:]) for side in (low, high))))
+
+
 def opened(claim: Op) -> Iterator[Op]:
     """What a bound on a length or an absolute value says of what is inside."""
     low, relation, high = oriented(claim)

@@ -123,6 +123,10 @@ class Reasoning:
     def _desk(self) -> Desk:
         return Desk(self._problem, (self._problem.left, self._problem.right), _DESK_BUDGET)
 
+    @property
+    def is_spent(self) -> bool:
+        return self._desk.is_spent
+
     def _prepared(self, term: Term) -> Term:
         return apart(spelt_out(term), tuple(self._problem.context.declared))
 
@@ -178,7 +182,11 @@ class Reasoning:
         kinds = frozenset().union(*map(kinds_in, self._present))
         for fact in (*_joined(self.facts), *self.facts):
             if claim := fact.relation:
-                made = (*moves.substituted(claim, self.goal.claim), *moves.mapped(claim, kinds, context))
+                made = (
+                    *moves.substituted(claim, self.goal.claim),
+                    *moves.mapped(claim, kinds, context),
+                    *moves.conditioned(claim, self._present),
+                )
                 found += [(move, fact.lines) for move in made]
         for equation, line in permutations(self.facts, 2):
             if equation.relation and line.relation:

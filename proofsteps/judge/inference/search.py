@@ -139,7 +139,9 @@ class _Search:
         if shown is None and len(self._premises) > self._near:
             near = Reasoning(goal, _lines(goal, self._premises[: self._near]), self._known)
             near.move()
-            return near.by_search(self._hint, is_brief=not self._is_derived), reasoning
+            # All the lines together may have been too many to combine.
+            shown = near.by_combining() if reasoning.is_spent else None
+            return shown or near.by_search(self._hint, is_brief=not self._is_derived), reasoning
         return shown or reasoning.by_search(self._hint, is_brief=not self._is_derived), reasoning
 
     def by_cases(self, goal: Statement, *, is_conclusion: bool) -> Shown | None:
