@@ -44,6 +44,8 @@ def in_proof(lines):
         r"\[ 2 e_j \le c \] Adding up, \[ \sum_{j=0}^{N-1} 2 e_j \le N c \]",
         r"Let $a, b, x \in \R^n$. \[ 2 b = 0 \] \[ (a - 2 b)^\top x \ge \|x\|^2 \] So \[ a^\top x + 1 \ge \|x\|^2 \]",
         r"Let $q > 0$. \[ \E[D_{t+1} \mid D_t] \le q D_t \] Iterating, \[ \E[D_n] \le q^n \E[D_0] \]",
+        r"Let $X$ be a random variable, and $a > 0$. \[ a \E[F(X)] \le b + \E[G(X)] \] So"
+        r" \[ \E[F(X)] \le (b + \E[G(X)]) / a \]",
         r"\[ u + v \le b \] and \[ u + v \ge -b \] So \[ |u + v| \le b \]",
         r"\[ R \le a + b \] \[ p + q \le 1 \] \[ u + v \le 1 \] Therefore \[ R \le a + b + 1 \]",
     ],
