@@ -54,7 +54,8 @@ ARITY = {
     **dict.fromkeys(
         commands(
             "sqrt hat widehat tilde widetilde bar overline underline vec dot ddot check mathbf mathrm mathit mathsf "
-            "mathtt mathcal mathscr mathbb mathbbm mathds mathfrak boldsymbol bm pmb operatorname mathop substack pmod"
+            "mathtt mathcal mathscr mathbb mathbbm mathds mathfrak boldsymbol bm pmb operatorname mathop substack pmod "
+            "symbf symbfup symbfit symbb symcal symscr symfrak symup"
         )
         | {"^", "_"},
         1,

@@ -24,6 +24,7 @@ from proofsteps.read.formula.syntax.grammar import Parser, is_dots
 from proofsteps.read.formula.syntax.grouping import grouped
 from proofsteps.read.formula.syntax.habits import Habits
 from proofsteps.read.formula.syntax.pieces import Pieces, UnknownNotationError, UnreadableError, span_over
+from proofsteps.read.formula.syntax.respelling.deltas import is_delta_partial, with_partials
 from proofsteps.read.formula.syntax.respelling.moving import Moving
 from proofsteps.read.formula.syntax.respelling.pointwise import with_points_put_in, with_primes_for_quotients
 from proofsteps.read.formula.syntax.respelling.transposes import with_marks_transposing, with_transposes
@@ -121,11 +122,13 @@ def read_rows(
         mends: list[Callable[[Pieces], Pieces]] = [with_undefined_names] * allows_opaque
         mends += [with_transposes] * habits.transposes_with_prime
         mends += [partial(with_marks_transposing, mark=mark) for mark in habits.transposing_marks]
-        written = Survey((row for row, _ in rows if not isinstance(row, UnreadableError)), habits)
+        readable = [row for row, _ in rows if not isinstance(row, UnreadableError)]
+        written = Survey(readable, habits)
+        mends += [with_partials] * is_delta_partial(readable)
         mends += [partial(with_points_put_in, is_function=written.is_function)]
         mends += [partial(with_primes_for_quotients, is_called=written.is_of_its_variable)]
         if not habits.transposes_with_prime:
-            mends += [Moving([row for row, _ in rows if not isinstance(row, UnreadableError)]).with_arguments]
+            mends += [Moving(readable).with_arguments]
         for mend in mends:
             rows = [(row if isinstance(row, UnreadableError) else mend(row), reader) for row, reader in rows]
     survey = Survey((row for row, _ in rows if not isinstance(row, UnreadableError)), habits)

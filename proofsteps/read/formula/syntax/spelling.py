@@ -34,8 +34,9 @@ SIGNS = _recorded(filterfalse(_is_word, RECORDS)) | _table(r"""
     \{ \lbrace ;; \} \rbrace ;; [ \lbrack ;; ] \rbrack ;; \| \Vert \parallel ;; | \vert ;; / \div \slash
     \log \ln ;; \mathbb{R} \R \reals \Reals \RR ;; \mathbb{N} \N \NN ;; \mathbb{Z} \Z \ZZ
     \mathbb{E} \E ;; \Pr \Prob ;; \hat \widehat ;; \tilde \widetilde ;; \bar \overline \widebar ;; \check \widecheck
-    \mathbf \boldsymbol \bm \pmb \bold \mathbold \symbf \textbf \mathbfit ;; \mathbb \mathbbm \mathds \Bbb \mathbbold
-    \mathrm \operatorname \text \textrm \textnormal \textup \textsc \textit \mathup \mathit \texttt \mathtt
+    \mathbf \boldsymbol \bm \pmb \bold \mathbold \symbf \textbf \mathbfit \mathbfup \symbfup \symbfit
+    \mathbb \mathbbm \mathds \Bbb \mathbbold \symbb ;; \mathcal \symcal ;; \mathscr \symscr ;; \mathfrak \symfrak
+    \mathrm \operatorname \text \textrm \textnormal \textup \textsc \textit \mathup \mathit \texttt \mathtt \symup
     \mathsf \textsf ;; \begin{array} \begin{subarray} ;; \begin{cases} \begin{dcases} \begin{cases*} \begin{dcases*}
 """)
 

@@ -31,6 +31,7 @@ from tests.read.formula.syntax.test_habits import read
         (r"{}_5C_2 = 1", "C(5, 2) ; 1"),
         (r"\sum_{j=1}^n \delta_{ij} = 1", "Σ_{j=1}^n 1{i = j} ; 1"),
         (r"2 \vc{x}^\top \vc{y} = 1", "2 𝐱ᵀ 𝐲 ; 1"),
+        (r"2 \symbfup{x}^\top \symbfit y = 1", "2 𝐱ᵀ 𝐲 ; 1"),
         (r"V[X + Y] = 1", "Var(X + Y) ; 1"),
         (r"2 p(x \mid z) p(z) = 1", "2 p_x|z(x, z) p_z(z) ; 1"),
         (r"\lim a_n = 1", "lim_{n → ∞} a_n ; 1"),
@@ -54,6 +55,10 @@ GROUP = r"Take $g, h \in G$, and form $g^{-1}$."
         ("", r"(u v)' = u' v + u v'", r"(u v)' = u' v'"),
         ("", r"(e^{2x} y)' = e^{2x} (y' + 2 y)", r"(e^{2x} y)' = e^{2x} (y' + y)"),
         ("", r"\frac{d}{dt} (m \dot{x}^2) = 2 m \dot{x} \ddot{x}", r"\frac{d}{dt} (m \dot{x}^2) = 2 m \dot{x}"),
+        ("", r"\frac{\delta}{\delta x} x^2 = 2 x", r"\frac{\delta}{\delta x} x^2 = x"),
+        ("", r"\frac{\delta x + \delta^2}{\delta x} = 1 + \delta / x", r"\frac{\delta x + \delta^2}{\delta x} = 1"),
+        ("", r"\sum x_i = x_1 + \sum_{i=2}^n x_i", r"\sum x_i = \sum_{i=2}^n x_i"),
+        ("", r"\sum (x_i - m_n) = \sum x_i - n m_n", r"\sum (x_i - m_n) = \sum x_i - m_n"),
         ("", r"x^2 \Big]_1^2 = 3", r"x^2 \Big]_1^2 = 4"),
         ("", r"(x^2 + x)_0^1 = 2", r"(x^2 + x)_0^1 = 1"),
     ],
@@ -64,7 +69,13 @@ def test_only_what_is_true_of_such_things_passes(words: str, true: str, false: s
 
 
 @pytest.mark.parametrize(
-    "written", [r"\langle a | H | a \rangle = 1", r"(x * y)[0] = x[0] y[0]", r"\sum_{k+1=1}^\infty x^k = 1"]
+    "written",
+    [
+        r"\langle a | H | a \rangle = 1",
+        r"(x * y)[0] = x[0] y[0]",
+        r"\sum_{k+1=1}^\infty x^k = 1",
+        r"[2 \mathbf{v}]_B = 1",
+    ],
 )
 def test_what_is_not_understood_is_opaque(written: str) -> None:
     assert "⟦" in read(rf"\[ {written} \]")

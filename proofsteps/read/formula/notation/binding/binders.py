@@ -314,6 +314,8 @@ def _over_evident_counter(parser: Parser, cursor: Cursor, kind: str, sign: Span)
         if each.kind == "name"
     }
     counters = [piece for name, piece in letters.items() if not parser.scope.lookup(name) and name in tuple("ijknt")]
+    if {each.text for each in counters} == {"i", "n"} and parser.scope.survey.stands_alone("n"):
+        counters = [letters["i"]]
     if not letters and kind == "sum" and (counted := _with_counter(parser, pieces, sign)):
         parser.scope.doubt(Guessed.OVER_THE_DATA(), sign)
         cursor.pieces = [*cursor.pieces[: cursor.place], *counted, *cursor.pieces[cursor.place + len(pieces) :]]

@@ -7,7 +7,7 @@ from proofsteps.language.printing import text
 from proofsteps.language.shapes import shape_of
 from proofsteps.language.sorts import INTEGER, REAL, Law, SetOf, Sort, Tree, Vector
 from proofsteps.language.source import Span
-from proofsteps.language.terms import Op, Term, Var
+from proofsteps.language.terms import Num, Op, Term, Var
 from proofsteps.language.variables import free_variables, free_variables_of, scoped_subterms, substitute, subterms
 from proofsteps.read.formula.notation.binding.sets import whole_set
 from proofsteps.read.formula.syntax.decoration import bare_letter
@@ -66,6 +66,11 @@ def some_range(parser: Parser, name: str, span: Span | None, body: Term | None =
     scope.remarks.unranged.add(name)
     known = scope.findings.ranges.get(name)
     if known is not None and scope.is_in_scope(known):
+        match known:
+            case Op("range", (Num(2), Var() as last)) if var and body and not _looks_back(var, body):
+                # Whoever writes 2..n sets the first term apart from a sum that has it.
+                scope.doubt(Guessed.SAMPLE_SIZE(name=name, size=last.name), span)
+                return integer_range(1, last)
         scope.doubt(Guessed.RANGE_IN_CHAIN(name=name), span)
         return known
     if (usual := _usual_range(scope, name, span)) is not None:
@@ -85,6 +90,10 @@ def some_range(parser: Parser, name: str, span: Span | None, body: Term | None =
     letter = next((letters[place] for place in places if place in letters), name)
     letters.update({place: letter for place in places if place not in letters})
     return integer_range(1, scope.guess(f"N_{{{letter}}}", span, reason=Guessed.SOME_LENGTH(name=name)))
+
+
+def _looks_back(var: Var, body: Term) -> bool:
+    return any(isinstance(part, Op) and part.kind == "sub" and part.args[0] == var for part in subterms(body))
 
 
 def _usual_range(scope: Scope, name: str, span: Span) -> Term | None:

@@ -174,6 +174,7 @@ def _lowered(parser: Parser, base: Term, script: Piece) -> Term:
     is_array = isinstance(sort, Vector | Matrix) or is_draft(base)
     if (
         is_label(subscript)
+        or _is_basis(parser, subscript)
         or find(subscript, ("=", ":", r"\in", r"\ge", r"\cdot")) is not None
         or not (is_array or isinstance(sort, sorts.Tuple))
     ):
@@ -181,6 +182,13 @@ def _lowered(parser: Parser, base: Term, script: Piece) -> Term:
     parts = index_parts(subscript, {Vector: 1, Matrix: 2}.get(type(sort)))
     kind = "part" if isinstance(sort, sorts.Tuple) else "entry"
     return Op(kind, (base, *(parser.term(part, script.span) for part in parts)), span)
+
+
+def _is_basis(parser: Parser, subscript: Pieces) -> bool:
+    """The B of `[v]_B`, which gives coordinates. N, K, M and T are last indices."""
+    name = spelt(subscript)
+    known = parser.scope.lookup(name)
+    return name in tuple("ABCESUVW") and (known is None or parser.scope.is_unknown(known))
 
 
 def on_places(parser: Parser, vector: Term, subscript: Pieces, span: Span) -> Term | None:
