@@ -31,7 +31,8 @@ class Moving:
         self._variable, *others = {_variable_of(each) for each in quotients} or {usual}
         names = primed | dotted if self._variable == "t" else primed
         is_applied = any(each.name in names and each.use == "called" for each in mentions)
-        if not (others or is_applied or self._variable in names or any(map(is_bold, named))):
+        is_only_named = sum(each.name in names for each in mentions) == 1 and not dotted  # y' = d/dx x^2
+        if not (others or is_applied or is_only_named or self._variable in names or any(map(is_bold, named))):
             self._names = names
 
     def with_arguments(self, row: Pieces) -> Pieces:
