@@ -46,6 +46,8 @@ def in_proof(lines):
         r"Let $q > 0$. \[ \E[D_{t+1} \mid D_t] \le q D_t \] Iterating, \[ \E[D_n] \le q^n \E[D_0] \]",
         r"Let $X$ be a random variable, and $a > 0$. \[ a \E[F(X)] \le b + \E[G(X)] \] So"
         r" \[ \E[F(X)] \le (b + \E[G(X)]) / a \]",
+        r"Let $g_k$ be a random variable, and $w_{k+1} = w_k - g_k$. \[ \E[F(w_{k+1})] \le \E[F(w_k)] - c \] Summing,"
+        r" \[ \sum_{k=0}^{K-1} c \le F(w_0) - \E[F(w_K)] \]",
         r"\[ u + v \le b \] and \[ u + v \ge -b \] So \[ |u + v| \le b \]",
         r"\[ R \le a + b \] \[ p + q \le 1 \] \[ u + v \le 1 \] Therefore \[ R \le a + b + 1 \]",
     ],

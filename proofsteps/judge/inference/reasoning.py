@@ -7,6 +7,7 @@ from itertools import permutations, takewhile
 
 from proofsteps.judge.form import is_well_formed
 from proofsteps.judge.inference import moves
+from proofsteps.judge.inference.averaging import at_the_start
 from proofsteps.judge.inference.calculus import along_an_interval
 from proofsteps.judge.inference.carrying import Carried, bearing_on, behind, standing
 from proofsteps.judge.inference.matching import instances, tidied
@@ -207,6 +208,7 @@ class Reasoning:
             return self._left_over[key]
         moved = [each for each in self.facts if each.how]
         stated += self._totals if moved else ()
+        stated += [Derived(each, (), Argued.MAPPED) for each in at_the_start(self.goal)] if moved else ()
         # Single rounds of a line would crowd out its sum.
         rest = [each for each in self.facts if each.how or not any(set(each.lines) & set(m.lines) for m in moved)]
         found = self._residuals(goal, [*rest, *stated]) if moved else []
