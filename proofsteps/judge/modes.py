@@ -84,7 +84,7 @@ def _task(meaning: Meaning) -> Task | None:
     if (context := judgeable(meaning.context, sides)) is None:
         return None
     if not isinstance(claim, Rate):
-        return Task(Statement(sides[0], "<=", sides[1], context))
+        return Task(Statement(sides[0], "<" if claim.kind == "<" else "<=", sides[1], context))
     if any(map(context.is_random, sides)):
         return None  # it may be meant surely, in probability or in the mean
     return Task(Statement(add(*claim.sides[::2]), "<=", add(*claim.sides[1::2]), context), "rate", rate=claim)

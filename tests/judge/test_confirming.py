@@ -91,6 +91,29 @@ def test_a_usual_notation_is_spelt_out(step, true, false):
     assert_only_the_first_passes("", step, true, false)
 
 
+@pytest.mark.parametrize(
+    ("words", "step"),
+    [
+        ("", r"(1 + x + \cdots)^2 = 1 + 2x + x^2 + \cdots"),
+        ("", r"(1 - x)(1 + x + x^2 + \cdots) = 1 - x^3 + \cdots"),
+        ("", r"\sum_{k=1}^\infty \frac{(-1)^{k+1}}{k} = 1 + \frac13 - \frac12 + \cdots"),
+        ("", r"1 + \frac12 + \frac14 + \cdots = 1 + \frac38 + \frac38 + \cdots"),
+        ("", r"\int_\infty^0 g(x) dx + \int_0^\infty g(x) dx = \int_\infty^5 g(x) dx + \int_0^\infty g(x) dx"),
+        ("", r"2 \cdot 3 = 6 \text{ hundred}"),
+        ("", r"7 \ne 2 \pmod{5}"),
+        ("", r"0 \le \frac{1}{1 + T} \to 0 \quad (T \to 0)"),
+        (r"We let $T \to 0$. We obtain", r"0 \le \frac{1}{1 + T} \to 0"),
+    ],
+)
+def test_a_plainer_comparison_that_says_less_proves_nothing(words, step):
+    assert last(words, step).verdict != "proved"
+
+
+def test_a_series_of_numbers_is_compared_term_by_term():
+    step = r"\frac12 + \frac14 + \frac18 + \cdots = \frac12 (1 + \frac12 + \frac1? + \cdots)"
+    assert_only_the_first_passes("", step, "4", "3")
+
+
 def test_a_point_under_an_expectation_is_not_taken_for_its_variable():
     assert last("", r"P(X \le X) = \sum_x P(X \le x) P(X = x)").verdict not in PASSES
 

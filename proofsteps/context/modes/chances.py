@@ -12,7 +12,8 @@ _CHANCE = re.compile(
     r"(?:\$(?P<formula>[^$]+)\$|(?P<bare>(?:[\d\\][^$]*?|[^$ ]+))(?:\$|, |[,.]?$| (?=[a-z]{2,}\b)))",
     re.IGNORECASE,
 )
-_NEAR_ONE = re.compile(r"1 ?-|0\.\d+$|\d\d(?:\.\d+)? ?\\?%$")
+_STRICT = re.compile(r"\w+ than|exceeding|below|\$?[<>]", re.IGNORECASE)
+_NEAR_ONE = re.compile(r"1 ?-|0\.[89]\d*$|[89]\d(?:\.\d+)? ?\\?%$")
 _AN_EVENT = r"\b(?:on|under) (?:this|that|the|these)(?: \w+)? events?\b"
 _LIKELY = re.compile(
     rf"{_PROBABILITY}(?![ $]*(?:1|one)[ $]*(?:[,.:a-z]|$))(?! *(?:[,.:]|$|where\b|which\b))"
@@ -22,11 +23,17 @@ _LIKELY = re.compile(
 _NAMED_EVENT = re.compile(
     r"\b(?:(?P<on>on|under|given)|if|when(?:ever)?|(?:suppose|assume)(?: that)?"
     r"|outside(?: of)?|off|unless|complement of) (?:(?:the|this)(?: \w+)? event (?:that |where )?)?"
-    r"\$(?P<latex>[^$]+)\$(?P<after> (?:holds|occurs|happens|and \$|or \$))?",
+    r"\$(?P<latex>[^$]+)\$(?P<after> (?:holds|occurs|happens|and \$|or \$)|, \$[^$]+\$,)?",
     re.IGNORECASE,
 )
 _LEAVES = re.compile(
-    r"\b(?:otherwise|complement\w*|else\w*|outside|off|unless|not|without|fail\w*|while|whereas|probability|general)\b",
+    r"\b(?:otherwise|complement\w*|else\w*|outside|off|unless|not|without|fail\w*|while|whereas|probability|general"
+    r"|except|false|violat\w*|always|(?:every|all) outcomes?)\b",
+    re.IGNORECASE,
+)
+_OF_ANOTHER = re.compile(
+    r"\b(?:fail(?!ure prob)\w*|violat\w*|false|wrong|break\w*|not|cannot|never|no(?! (?:less|more))|none|neither"
+    r"|either|or|some|there (?:is|are|exists?)|one of|least one|condition(?:al\w*|ed|ing))\b",
     re.IGNORECASE,
 )
 _THIS_EVENT = re.compile(r"\b(?:on|under) (?:this|that|the same)(?: \w+)? event\b(?! \$)", re.IGNORECASE)
@@ -49,6 +56,7 @@ class Chance(NamedTuple):
     is_least: bool
     is_denied: bool
     start: int
+    is_strict: bool
 
 
 class Event(NamedTuple):
@@ -68,11 +76,17 @@ def chance_in(words: str) -> Chance | None:
     if not (found := _CHANCE.search(words)) or len(_LIKELY.findall(words)) != 1:
         return None
     latex = (found["formula"] or found["bare"]).strip(" .,")
+    where = found.start(), bool(_STRICT.fullmatch(found["least"] or found["most"] or ""))
     if found["except"] or found["failure"]:
-        return None if found["least"] else Chance(latex, False, False, found.start())
+        return None if found["least"] else Chance(latex, False, False, *where)
     if found["most"]:
-        return Chance(latex, False, True, found.start())
-    return Chance(latex, True, False, found.start()) if found["least"] or _NEAR_ONE.match(latex) else None
+        return Chance(latex, False, True, *where)
+    return Chance(latex, True, False, *where) if found["least"] or _NEAR_ONE.match(latex) else None
+
+
+def may_be_of_another(words: str) -> bool:
+    """Whether the probability may be that of the statement's failure or of a union, or a conditional one."""
+    return bool(_OF_ANOTHER.search(words))
 
 
 @lru_cache(maxsize=1 << 13)

@@ -64,6 +64,10 @@ def modes(row: Row) -> Iterator[tuple[int, Mode | None]]:
             yield place, mode_of(replace(step, context=context), restate, *[rival] * bool(powers))
 
 
+def has_modulus(chain: TokenChain) -> bool:
+    return any(_modulus(each) for link in chain.links for each in link.conditions)
+
+
 def _with_modulus_apart(chain: TokenChain) -> TokenChain:
     r"""After `\equiv`, a `\bmod m` that ends the chain is no operation."""
     link, side = chain.links[-1], chain.sides[-1]

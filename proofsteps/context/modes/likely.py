@@ -67,19 +67,21 @@ def with_its_chance(plain: Step, chain: TokenChain, place: int, around: Wording)
         return None
     if context.guesses:
         return Mode(Meaning(None, context))
-    chance = chances.chance_in(words)
+    chance = None if chances.may_be_of_another(words) else chances.chance_in(words)
 
     def meant(given: Sequence[Term], over: Declaration | None, claim: Term, context: Context) -> Meaning:
         return _meaning(chance, conjunction(*given, claim), over, _with(index, context))
 
     alone = partial(meant, (), None)
-    changed = [Meaning(None, context, Alternative.OTHER_CHANCE())] * (not (own or around.is_direct))
-    mode = Mode(alone(plain.claim, context), (*changed, *other_readings(plain, alone)))
     bounds = [each for other in around.chains or (chain,) for each in _links(other)]
+    has_more = chances.speaks_of_several(around.own) or any(_conditions(link) for link in chain.links[: place + 1])
+    # Bounds may be unlikely together, though each is likely.
+    is_shared = chance is not None and chance.is_denied and (has_more or len(bounds) > 1 or "and" in words.split())
+    changed = [Meaning(None, context, Alternative.OTHER_CHANCE())] * (is_shared or not (own or around.is_direct))
+    mode = Mode(alone(plain.claim, context), (*changed, *other_readings(plain, alone)))
     earlier = bounds[: bounds.index((chain, place))] if (chain, place) in bounds else []
     earlier = [(other, at) for other, at in earlier if not own or beside(other.links[at]) == own]
     over = index if chance and (own or start > chance.start or "simultaneous" in around.own) else None
-    has_more = chances.speaks_of_several(around.own) or any(_conditions(link) for link in chain.links[: place + 1])
     given = _read(earlier, context)
     if given is None or around.is_inline or (has_more and not index):
         return replace(mode, is_partial=True)
@@ -151,7 +153,8 @@ def _meaning(chance: Chance | None, event: Term, over: Declaration | None, conte
     failure = event if chance.is_denied else _opposite(event)
     if over and over.domain:
         failure = Binder("exists", over.var, over.domain, failure)
-    return Meaning(op("<=", op("probability", failure), _rest(level) if chance.is_least else level), context)
+    bound = _rest(level) if chance.is_least else level
+    return Meaning(op("<" if chance.is_strict else "<=", op("probability", failure), bound), context)
 
 
 def _opposite(event: Term) -> Term:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
+from proofsteps.context.modes.congruences import has_modulus
 from proofsteps.context.modes.restating import Row
 from proofsteps.context.readings.corollaries import comparisons_in, declarations_in
 from proofsteps.language.context import Hypothesis
@@ -21,7 +22,7 @@ _SIGNS = (r"\in", *_UNEQUAL, *LOGICAL)
 def modes(row: Row) -> Iterator[tuple[int, Mode | None]]:
     """The conclusion is read among the conditions of the equation x = x, which gets what the text says of x."""
     chain, link = row.chain, row.chain.links[0]
-    if len(chain.links) > 1 or link.relation not in _SIGNS:
+    if len(chain.links) > 1 or link.relation not in _SIGNS or has_modulus(chain):
         return
     if chain.no_claim and chain.no_claim.kind is not Excuse.ALTERNATIVE:
         return

@@ -41,7 +41,7 @@ def _is_endless(binder: Binder) -> bool:
         if isinstance(binder.domain, Op) and binder.domain.kind in kinds_with(Is.BETWEEN_ENDS)
         else ()
     )
-    return binder.kind in ("sum", "integral") and INFINITY in ends
+    return binder.kind in ("sum", "integral") and ends[1:] == (INFINITY,)
 
 
 def _outermost(term: Term) -> Iterator[Binder]:

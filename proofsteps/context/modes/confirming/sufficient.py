@@ -3,8 +3,9 @@ r"""Steps that hold if a plainer comparison does: `\approx` of equals, `\ne`, `\
 from collections.abc import Iterator
 from dataclasses import replace
 
+from proofsteps.context.modes.congruences import has_modulus
 from proofsteps.context.modes.restating import Row, is_plain, new_name
-from proofsteps.context.modes.wording import limits_in
+from proofsteps.context.modes.wording import limits_in, words_of
 from proofsteps.language.build import INFINITY, ONE, TRUE, add, integer_range, mul, neg, num, op, sub
 from proofsteps.language.chains import Step
 from proofsteps.language.context import Context, Declaration, Guess, Hypothesis
@@ -34,7 +35,7 @@ def confirmations(steps: list[Step], row: Row) -> Iterator[tuple[int, Confirmati
         if plain.claim and sign in _HOLD_OF_EQUALS:
             yield from ((place, each) for each in plain.confirmations)
             yield place, Confirmation(Restated.EQUATION(), plain.claim, plain.context)
-        elif plain.claim and (found := _apart(plain) if sign in _UNEQUAL else _as_a_limit(plain, row)):
+        elif plain.claim and (found := _apart(plain, row) if sign in _UNEQUAL else _as_a_limit(plain, row)):
             yield place, found
     yield from _one_of_two_signs(row)
     for place, step in enumerate(steps):
@@ -58,7 +59,9 @@ def _one_of_two_signs(row: Row) -> Iterator[tuple[int, Confirmation]]:
             yield 0, Confirmation(Restated.EITHER_SIGN(), op("=", mul(*gaps), 0), upper.context)
 
 
-def _apart(plain: Step) -> Confirmation | None:
+def _apart(plain: Step, row: Row) -> Confirmation | None:
+    if has_modulus(row.chain):
+        return None
     if not plain.sides or not isinstance(sort := known_sort(gap := sub(*plain.sides)), Scalar | Vector):
         return None
     distance = op("abs" if isinstance(sort, Scalar) else "norm", gap)
@@ -73,7 +76,10 @@ def _as_a_limit(plain: Step, row: Row) -> Confirmation | None:
     others = [var for var in free_variables_of(plain.sides) if var not in counts]
     if len(counts) != 1 or counts[0] in free_variables(right) or not all(_is_constant(var, context) for var in others):
         return None
-    if any(each.name != counts[0].name or each.point != r"\infty" for each in limits_in(row.around.own)):
+    beside = (words_of(each) for link in row.chain.links for each in link.conditions)
+    named = [each for words in (row.around.own, *beside) for each in limits_in(words)]
+    earlier = [each for each in (*row.around.settled, *row.around.mentioned) if each.name == counts[0].name]
+    if any(each.name != counts[0].name or each.point != r"\infty" for each in named or earlier):
         return None
     claim = op("=", Binder("limit", counts[0], INFINITY, left), right)
     guess = Hypothesis(TRUE, guess=Guess(Guessed.TO_INFINITY(name=counts[0].name), plain.span), span=plain.span)

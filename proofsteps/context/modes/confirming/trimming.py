@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from proofsteps.context.modes.approximations import within_its_digits
 from proofsteps.context.modes.restating import Row, is_plain
-from proofsteps.language.build import INFINITY, add, num, op
+from proofsteps.language.build import INFINITY, ONE, add, mul, neg, num, op
 from proofsteps.language.chains import Step
 from proofsteps.language.messages.readings import Restated
 from proofsteps.language.modes import Confirmation
 from proofsteps.language.terms import Binder, Num, Op, Term
-from proofsteps.language.variables import instance, rewrite, subterms
+from proofsteps.language.variables import free_variables, instance, rewrite, subterms
 from proofsteps.language.verdicts import opaque_parts
 from proofsteps.read.document import signs
 from proofsteps.read.document.tokens import Tokens, texts
@@ -19,7 +19,7 @@ from proofsteps.read.document.tokens import Tokens, texts
 _UNIT = re.compile(
     r"(?P<number>[-+\d ., {}^]*?\d[ }]*)\\(?:text\w*|mathrm|mbox) \{ [A-Za-z /.]+ \}(?: \^ (?:\d|\{ -? ?\d \}))?"
 )
-_NO_UNITS = re.compile(r"\{ (?:[eijdπ]|.*(?:l i o n|s a n d|c e n t)[ s]*) \}")
+_NO_UNITS = re.compile(r"\{ (?:[eijdπxyz]|s q u a r e d|c u b e d|.*(?:l i o n|s a n d|d r e d|z e n|c e n t)[ s]*) \}")
 _AFTER_A_SERIES = ("", r"\right", r"\bigr", r"\Bigr", r"\biggr", r"\Biggr", ")", "]")
 
 
@@ -71,17 +71,40 @@ def _by_first_terms(plain: Step, has_dots: list[bool]) -> Op | None:
     """Two series with dots agree as far as they are written. One with a general term is taken as far as the other."""
     assert plain.sides
     if all(has_dots):
-        return plain.claim
+        return _term_by_term(*map(_terms, plain.sides))
     written, general = plain.sides if has_dots[0] else plain.sides[::-1]
     count = max(
         (len(part.args) for part in subterms(written) if isinstance(part, Op) and part.kind == "add"), default=0
     )
 
-    def first_terms(term: Term) -> Term:
+    def first_terms(term: Term) -> list[Term]:
         match term:
             case Binder("sum", _, Op("range", (Num(start), end))) if end == INFINITY:
-                return add(*(instance(term, num(start + at)) for at in range(count)))
-        return term
+                return [instance(term, num(start + at)) for at in range(count)]
+        return []
 
-    cut = rewrite(general, first_terms)
-    return op("=", cut, written) if count > 2 and cut != general else None
+    cut = rewrite(general, lambda term: add(*found) if (found := first_terms(term)) else term)
+    if count <= 2 or cut == general:
+        return None
+    return op("=", cut, written) if free_variables(cut) else _term_by_term(first_terms(general), _terms(written))
+
+
+def _terms(side: Term) -> list[Term]:
+    """With a common factor taken inside. A product or a power of sums is one term, since its dots hide cross terms."""
+    match side:
+        case Op("add", parts):
+            return [each for part in parts for each in _terms(part)]
+        case Op("neg", (part,)):
+            return list(map(neg, _terms(part)))
+        case Op("mul", (*factors, Op("add") as last)) if all(len(_terms(each)) == 1 for each in factors):
+            return [mul(*factors, each) for each in _terms(last)]
+    return [side]
+
+
+def _term_by_term(left: list[Term], right: list[Term]) -> Op | None:
+    """A series in a variable may be regrouped. One of numbers may change its sum with its order."""
+    if len(left) != len(right) or len(left) < 2:
+        return None
+    if free_variables(claim := op("=", add(*left), add(*right))):
+        return claim
+    return op("=", *(op("matrix", num(len(each)), ONE, *each) for each in (left, right)))
