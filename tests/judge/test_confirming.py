@@ -102,6 +102,7 @@ def test_a_usual_notation_is_spelt_out(step, true, false):
         ("", r"2 \cdot 3 = 6 \text{ hundred}"),
         ("", r"7 \ne 2 \pmod{5}"),
         ("", r"0 \le \frac{1}{1 + T} \to 0 \quad (T \to 0)"),
+        (r"Suppose that $n p = 1$. Then", r"0 \le \frac{1}{n p^2} \to 0"),
         (r"We let $T \to 0$. We obtain", r"0 \le \frac{1}{1 + T} \to 0"),
     ],
 )

@@ -76,6 +76,9 @@ def _as_a_limit(plain: Step, row: Row) -> Confirmation | None:
     others = [var for var in free_variables_of(plain.sides) if var not in counts]
     if len(counts) != 1 or counts[0] in free_variables(right) or not all(_is_constant(var, context) for var in others):
         return None
+    tied = (free_variables(each.claim) for each in context.hypotheses)
+    if any(counts[0] in names and not set(others).isdisjoint(names) for names in tied):
+        return None
     beside = (words_of(each) for link in row.chain.links for each in link.conditions)
     named = [each for words in (row.around.own, *beside) for each in limits_in(words)]
     earlier = [each for each in (*row.around.settled, *row.around.mentioned) if each.name == counts[0].name]
