@@ -178,7 +178,8 @@ def _read(parser: Parser, row: Pieces | UnreadableError, reader: Reader) -> Read
         if parser.scope.allows_opaque and not is_dots(term) and any(map(is_dots, subterms(term))):
             term = parser.opaque(row, UnknownNotationError(_LOOSE_DOTS, term.span))
         _refuse_leftovers(term)
-        scope.remarks.may_commute = not scope.survey.non_commuting.isdisjoint(var.name for var in free_variables(term))
+        undeclared = (var for var in free_variables(term) if not (own := scope.context.declared.get(var)) or own.guess)
+        scope.remarks.may_commute = not scope.survey.non_commuting.isdisjoint(var.name for var in undeclared)
     except UnreadableError as error:
         return Reading(Unread("", error.cause, error.span if error.span != _NOWHERE else None))
     except (LookupError, ValueError, RecursionError, MalformedError):
