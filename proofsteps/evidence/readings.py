@@ -7,7 +7,7 @@ from proofsteps.language.evidence import Evidence, Feature
 from proofsteps.language.messages.verdicts import Sign
 from proofsteps.language.problem import pose
 from proofsteps.language.sorts import INTEGER
-from proofsteps.language.terms import Term, Var
+from proofsteps.language.terms import Op, Term, Var
 from proofsteps.language.variables import free_variables
 from proofsteps.mend.signs import likely_positive, with_likely_signs
 from proofsteps.refute.search.sampler import sample
@@ -63,7 +63,12 @@ def fails_every_reading(step: Step, seed: int) -> Evidence | None:
 
 
 def runs_against_its_chain(chain: Chain, position: int) -> Evidence | None:
-    """One ≥ among several ≤ makes the whole chain say nothing."""
+    """One ≥ among several ≤ makes the whole chain say nothing. Between mere names, it may describe a zigzag."""
+    if all(
+        isinstance(side, Var) or (isinstance(side, Op) and side.kind == "at")
+        for side in chain.steps[position].sides or ()
+    ):
+        return None
     own = chain.steps[position].relation
     others = [step.relation for place, step in enumerate(chain.steps) if place != position and step.relation != "="]
     if len(others) > 1 and composed(own) and composed(*others) and not composed(own, *others):

@@ -61,6 +61,7 @@ def test_a_slip_in_the_algebra_is_one_finding_with_its_mend(project: Project, ri
         r" Otherwise we get \[ a_n b_n - a_{n+1} b_{n+1} \le 0 \] \end{proof}",
         r"\[ \Pr(\{2\} \cup \{4\}) = \Pr(2) + \Pr(4) = \frac{1}{3} \]",
         r"\[ P = A^\top (A A^\top)^{-1} A \]",
+        r"\[ u_1 < u_2 > u_3 < u_4 \]",
         r"\[ S = \frac{1}{M} H(e^{\mathrm{j} w}) H(e^{-\mathrm{j} w}) = \frac{1}{M} |H(e^{\mathrm{j} w})|^2 \]",
         r"\[ s = \frac{1}{m - r} \mathrm{trace}(P_Z c I_m) = \frac{c}{m - r} \mathrm{trace}(P_Z) \]",
         r"\[ \Gamma(-2) = \Gamma(-3) = \infty \]",
