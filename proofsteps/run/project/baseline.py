@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import unicodedata
 from collections import Counter
 from dataclasses import replace
@@ -11,11 +10,10 @@ from pathlib import Path
 
 from proofsteps.language.chains import Side, Step, Unread
 from proofsteps.language.derived import in_core_functions
-from proofsteps.language.names import GREEK
-from proofsteps.language.opaque import opaque_in
 from proofsteps.language.source import InputError, Span
 from proofsteps.language.verdicts import FINDINGS
 from proofsteps.run.project.discovery import file_error
+from proofsteps.run.project.printings import says_the_same
 from proofsteps.run.results import CheckedFile, CheckedStep, Results, checked_steps, side_latex
 
 _VERSION = 1
@@ -97,24 +95,11 @@ def _with_new_steps_apart(file: CheckedFile) -> CheckedFile:
 
 
 def _means_the_same(entry: tuple[str, ...], identity: tuple[str, ...], step: Step) -> bool:
-    """A side may be stored as typed, and an opaque part with another extent. Only a finding needs its verdict."""
+    """Another release may have read the same text otherwise. Only a finding needs its verdict."""
     if entry[:3:2] != identity[:3:2] or (identity[-1] in FINDINGS and entry[-1] != identity[-1]):
         return False
-    sides = zip(entry[1::2], identity[1::2], step.source or identity[1::2], (step.left, step.right), strict=True)
-    return all(
-        stored in (printed, typed) or (_has_opaque_part(side) and _letters(stored) == _letters(printed))
-        for stored, printed, typed, side in sides
-    )
-
-
-def _has_opaque_part(side: Side) -> bool:
-    return not isinstance(side, Unread) and bool(opaque_in((side,)))
-
-
-def _letters(latex: str) -> set[str]:
-    """Its digits, and its Latin and Greek letters."""
-    signs = re.findall(r"\\(?:backslash )?([A-Za-z]+)|([A-Za-z0-9])", latex)
-    return {letter or command for command, letter in signs if letter or command in GREEK}
+    sides = zip(entry[1::2], identity[1::2], step.source or identity[1::2], strict=True)
+    return all(says_the_same(stored, typed, printed) for stored, printed, typed in sides)
 
 
 def updated_baseline(report: Results, baseline: Path) -> str:
