@@ -340,7 +340,7 @@ class _Walk:
         line.earlier = lines_before(line, in_proof=bool(self._proving))
         if theorem := self._proving or self._stating:
             line.earlier[:0] = theorem.preceding
-            line.earlier[:0] = self._latest_lemma(theorem)
+            line.earlier[:0] = self._latest_lemma(theorem) if self._proving else ()
         line.is_derived |= naming.solves_the_row_above(line)
         before = self._block if self._proving else line.earlier * line.is_derived
         line.may_define = not (self._stating or self._is_of_one(line)) and naming.is_unclaimed(
@@ -359,9 +359,10 @@ class _Walk:
         return line
 
     def _latest_lemma(self, theorem: Theorem) -> list[Line]:
-        """A proof takes up the result just before its theorem without naming it."""
+        """A proof takes up a lemma just before its theorem without naming it."""
         before = list(takewhile(lambda each: each is not theorem, self._results))
-        return [line for each in before[-1:] for line in each.claims if not line.is_choice]
+        lemmas = (each for each in before[-1:] if each.name.lower().startswith(("lem", "claim", "fact")))
+        return [line for each in lemmas for line in each.claims if not line.is_choice]
 
     def _is_of_one(self, line: Line) -> bool:
         """Whether it is about one particular point or index, and so defines nothing."""

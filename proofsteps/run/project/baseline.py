@@ -4,6 +4,7 @@ import json
 import os
 import unicodedata
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,9 +14,10 @@ from proofsteps.language.derived import in_core_functions
 from proofsteps.language.source import InputError, Span
 from proofsteps.language.verdicts import FINDINGS
 from proofsteps.run.project.discovery import file_error
-from proofsteps.run.project.printings import says_the_same
+from proofsteps.run.project.printings import is_much_alike, says_the_same
 from proofsteps.run.results import CheckedFile, CheckedStep, Results, checked_steps, side_latex
 
+_Agrees = Callable[[str, str, str], bool]
 _VERSION = 1
 _KEYS = ("file", "lhs", "relation", "rhs", "verdict")
 
@@ -71,18 +73,19 @@ def with_baseline(report: Results, baseline: Path) -> Results:
     """Each entry excuses one step, so a second copy of a known slip is new."""
     left = Counter(map(_composed, _entries(baseline)))
 
-    def marked(checked: CheckedStep, *, exactly: bool) -> CheckedStep:
+    def marked(checked: CheckedStep, agrees: _Agrees | None) -> CheckedStep:
         if checked.is_known or not checked.fails(strict=report.strict):
             return checked
         identity = _composed(_identity(checked, baseline))
-        entries = [identity] if exactly else (each for each in left if _means_the_same(each, identity, checked.step))
+        entries = (each for each in left if _matches(each, identity, checked.step, agrees)) if agrees else [identity]
         if (entry := next((each for each in entries if left[each]), None)) is None:
             return checked
         left[entry] -= 1
         return replace(checked, is_known=True)
 
-    for exactly in (True, False):
-        report = replace(report, files=tuple(file.revised(partial(marked, exactly=exactly)) for file in report.files))
+    # The closest matches come first, so that no step takes another's entry.
+    for agrees in (None, says_the_same, is_much_alike):
+        report = replace(report, files=tuple(file.revised(partial(marked, agrees=agrees)) for file in report.files))
     return replace(report, files=tuple(map(_with_new_steps_apart, report.files)))
 
 
@@ -94,12 +97,12 @@ def _with_new_steps_apart(file: CheckedFile) -> CheckedFile:
     )
 
 
-def _means_the_same(entry: tuple[str, ...], identity: tuple[str, ...], step: Step) -> bool:
-    """Another release may have read the same text otherwise. Only a finding needs its verdict."""
-    if entry[:3:2] != identity[:3:2] or (identity[-1] in FINDINGS and entry[-1] != identity[-1]):
+def _matches(entry: tuple[str, ...], identity: tuple[str, ...], step: Step, agrees: _Agrees) -> bool:
+    """Another release may have read the same text otherwise. Only a finding needs its verdict, and a close match."""
+    is_finding = identity[-1] in FINDINGS
+    if entry[:3:2] != identity[:3:2] or (is_finding and (entry[-1] != identity[-1] or agrees is is_much_alike)):
         return False
-    sides = zip(entry[1::2], identity[1::2], step.source or identity[1::2], strict=True)
-    return all(says_the_same(stored, typed, printed) for stored, printed, typed in sides)
+    return all(map(agrees, entry[1::2], step.source or identity[1::2], identity[1::2]))
 
 
 def updated_baseline(report: Results, baseline: Path) -> str:

@@ -8,9 +8,7 @@ from proofsteps.language.names import GREEK
 _PART = re.compile(
     r"\\(?:mathrm|operatorname|text)\*?\{([A-Za-z]{2,})\}|\\(?:backslash )?([A-Za-z]+)|([A-Za-z0-9+-])",
 )
-_KEPT = {"min": "inf", "max": "sup"} | {
-    each: each for each in ["sin", "cos", "tan", "sum", "prod", "int", "inf", "sup", "sqrt"]
-}
+_OPERATOR = re.compile(r"sin|cos|tan|sum|prod|int|sqrt|inf|sup")
 # Printed where the text has none: the counter and ends of a sum, a dimension, the range of an optimum.
 _SUPPLIED = frozenset("1ijkdmnNRZ")
 
@@ -19,9 +17,9 @@ _SUPPLIED = frozenset("1ijkdmnNRZ")
 def _parts(latex: str) -> tuple[str, ...]:
     """Its letters, digits, signs and chief operators. The letters that may be printed as operators do not count."""
     found = []
-    for word, command, sign in _PART.findall(latex):
-        name = (word or command).removeprefix("var")
-        found.append(sign or (name if name in GREEK else _KEPT.get(name, "")))
+    for word, command, sign in _PART.findall(re.sub(r"given|s\.t\.", "", latex)):
+        name = (word or command).removeprefix("var").replace("min", "inf").replace("max", "sup")
+        found.append(sign or (name if name in GREEK or _OPERATOR.fullmatch(name) else ""))
     return tuple(each for each in found if each not in ("", "e", "E", "P"))
 
 
@@ -32,8 +30,16 @@ def says_the_same(stored: str, typed: str, printed: str) -> bool:
     if sorted(_parts(stored)) == sorted(_parts(typed)) and _is_in_order(printed, typed):
         return False  # the same parts in another order: the line was edited
     names, own = _names(stored), _names(typed)
-    has_its_names = own <= names and names - _SUPPLIED <= own | _names(printed) | {"S"}
+    supplied = _SUPPLIED | {"S"} | ({"x", "t"} if "int" in _parts(stored) else set())
+    has_its_names = own <= names and names - supplied <= own | _names(printed)
     return has_its_names and _figures(stored) in (_figures(typed), _figures(printed))
+
+
+def is_much_alike(stored: str, typed: str, printed: str) -> bool:
+    """For a side in a notation that is spelt out when read: the letters of one are among the other's."""
+    names, own = _names(stored) - _SUPPLIED, _names(typed) - _SUPPLIED
+    is_nested = bool(names and own) and (names <= own or own <= names)
+    return says_the_same(stored, typed, printed) or (is_nested and not _is_in_order(printed, typed))
 
 
 def _is_in_order(stored: str, text: str) -> bool:

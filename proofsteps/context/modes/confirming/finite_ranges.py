@@ -1,6 +1,7 @@
 """A step with series or improper integrals of unknown terms holds if it does wherever they are cut off."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from proofsteps.context.modes.restating import is_plain, new_name
 from proofsteps.language.build import INFINITY, MINUS_INFINITY, TRUE, integer_range, interval, neg, op, sub
@@ -53,7 +54,9 @@ def _outermost(term: Term) -> Iterator[Binder]:
 
 
 def _has_unknown(binder: Binder, context: Context) -> bool:
-    """Or else it is no guess whether it converges."""
+    """In each of its terms, or else it is no guess whether it converges."""
+    if isinstance(binder.body, Op) and binder.body.kind == "add":
+        return all(_has_unknown(replace(binder, body=each), context) for each in binder.body.args)
     reads = (part for part in subterms(binder.body) if isinstance(part, Op) and part.kind in kinds_with(Is.LOOKUP))
     heads = (part.args[0] for part in reads if binder.var in free_variables(part))
     return any(

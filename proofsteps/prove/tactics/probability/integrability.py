@@ -78,13 +78,13 @@ class _Tails:
                 return {Tail.BOUNDED: Tail.BOUNDED, Tail.LIGHT: Tail.MOMENTS}.get(self.of(part), Tail.UNKNOWN)
             case Op(kind, (body, *_)) if kind in EXPECTATIONS or kind == "entry":
                 return self.of(body)
-            case Op(kind, (function, *points)) if kind in kinds_with(Is.CALL) and self.is_undeclared(function):
+            case Op(kind, (function, *points)) if kind in kinds_with(Is.CALL) and self.is_undeclared(function, term):
                 return min(self.of_name(term), max(Tail.MOMENTS, *map(self.of, points)))
         return self.of_name(term)
 
-    def is_undeclared(self, function: Term) -> bool:
-        """A text that takes the mean of such a function's value means it to have one."""
-        declaration = self.scope.declared(function)
+    def is_undeclared(self, function: Term, value: Term) -> bool:
+        """A text that takes the mean of such a function of a random variable means it to have one."""
+        declaration = self.scope.declared(function) if self.scope.is_random(value) else None
         return bool(declaration and declaration.guess and not self.scope.context.definitions_of(declaration.var))
 
     def of_set(self, domain: Term | None) -> Tail:
