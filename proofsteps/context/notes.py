@@ -13,6 +13,7 @@ from proofsteps.context.modes.meanings import with_modes
 from proofsteps.context.modes.wording import Wording, wordings_of
 from proofsteps.context.outline.cases import Cases, turning_points
 from proofsteps.context.outline.lines import Line
+from proofsteps.context.prose.disowning import is_finite_ring
 from proofsteps.context.prose.framing import framings_of
 from proofsteps.language.chains import Chain, Claim, Framing, Notes, Step, Stepless, Unread
 from proofsteps.language.faults import described
@@ -240,6 +241,8 @@ class _Assembly:
                 around = self.wordings.get(display.span, Wording())
                 read = with_modes(self._read(chain, line), chain, around, partial(self._read, line=line))
             step = replace(read[place], framing=self.framings.get(display, _IN_A_SENTENCE))
+            if step.relation in (r"\ne", r"\neq") and is_finite_ring(line.disowned):
+                step = replace(step, mode=None)  # numbers that differ may be equal there
             step = step if line.is_in_sentence and not line.states else self._marked(step)
             if is_skipped or (link.directives and self._used("skip")):
                 step = replace(step, preset=Judgement("unchecked", Reason.SKIPPED_BY_DIRECTIVE(), obstacle="skipped"))

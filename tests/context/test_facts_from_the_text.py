@@ -74,6 +74,10 @@ def facts(source: str, name: str = "notes.tex") -> set[str]:
         (r"It leaves the variance, so for any $b$ \[ b^2 \ge b \]", set()),
         (r"It is largest at $b = a$. Hence \[ U(b) \ge U(a) \]", set()),
         ("For $n = 2^k$ we define $c = 3 n$.\n\nSo far so good. \\[ 2 n = 2^{k+1} \\]", {"n:=2^k"}),
+        ("For instance, $g(x) = x^2$ is convex.\n\nIn general \\[ 1 + g(0) = 1 \\]", set()),
+        (r"For example, take $g(x) = x^2$. Then \[ 1 + g(0) = 1 \]", {"g(x):=x²"}),
+        (r"We have $\mathbb{E}[Y] = m$ with variance $v$. \[ v = 2 v \]", set()),
+        (r"\section{A} Set $\delta = 2 c$. \section{B} \[ 2 \delta = 4 c \]", set()),
         (r"For $k = 1, 2$, \[ k^2 \le 2 k \]", {"k:{1,2}"}),
         (r"Let $X$ take values in $[0, 1]$. \[ X^2 \le X \]", {"X:[0,1]"}),
         (r"Let $\kappa = 2 n$. More than $\kappa$ is pointless. \[ 2 \kappa = 4 n \]", {"κ:=2n"}),
@@ -309,3 +313,8 @@ def test_a_law_in_words(words, law):
 def test_a_claim_after_with_is_not_swallowed(lead, display, is_given):
     preset = last_step(rf"{lead} \[ {display} \]").preset
     assert bool(preset and preset.verdict == "assumed") == is_given
+
+
+def test_numbers_that_differ_may_be_equal_in_a_finite_ring():
+    assert last_step(r"We have \[ 1 + 1 \neq 0 \]").mode
+    assert not last_step(r"In $\mathbb{Z}_2$ we have \[ 1 + 1 \neq 0 \]").mode

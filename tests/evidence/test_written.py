@@ -26,6 +26,7 @@ def clues(source: str) -> list[Evidence]:
         (r"\[ m_a(x) = \prod_{r \in N(a)} \heartsuit_{j \to a}(x) \]", Feature.IDLE_COUNTER, "j", "r"),
         (r"\[ u_k / \sum_{j=1}^K v_k = u_k (\sum_{j=1}^K v_j)^{-1} \]", Feature.IDLE_COUNTER, "k", "j"),
         (r"\[ R \le \sup_{y_t \in Y} \ell(p, y_n) \]", Feature.IDLE_VARIABLE, "y_{n}", "y_{t}"),
+        (r"\[ R \le \sup_{y_t \in Y} (\ell(p, y_n) + g(y_n)) \]", Feature.IDLE_VARIABLE, "y_{t}", "y_{n}"),
         (r"\[ R \le \inf_{q_n} g(q, q_{1:m}) \]", Feature.IDLE_VARIABLE, "q", "q_{n}"),
         (r"\[ f_1(x) \ge \min_x \sum_{s=1}^t f_x(x) \]", Feature.IDLE_COUNTER, "x", "s"),
         (r"\[ L = \prod_{k=1}^m g(y_k) \cdot \prod_{k=1}^m f_y(y) \]", Feature.IDLE_COUNTER, "y", "y_k"),

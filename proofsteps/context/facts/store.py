@@ -9,6 +9,7 @@ from proofsteps.context.outline.lines import Line
 from proofsteps.context.prose.sayings import Place, Saying, letters_in, split_at
 from proofsteps.language.terms import Num, Op, Term, Var
 from proofsteps.read.document.tokens import texts
+from proofsteps.read.formula.syntax.spelling import LETTERS
 
 _MOST_PARSED = 80
 _MOST_FACTS = 40
@@ -66,7 +67,7 @@ def _reaches(fact: Fact, place: Place, in_theorem: bool) -> bool:
         return saying.role != "claim" and (in_section or (is_standing and not _is_equation(fact)))
     assert isinstance(fact.term, Op)
     is_plain = not head.indices and not head.parameters
-    is_letter = is_plain and len(head.var.name) == 1
+    is_letter = is_plain and (len(head.var.name) == 1 or head.var.name in LETTERS)
     if is_plain and (isinstance(fact.term.args[1], Num | Var) or len(fact.names) == 1):
         return False
     return in_section or (not is_letter and saying.role == "given")

@@ -37,6 +37,10 @@ def finite_ring_in(sentences: Iterable[Sentence]) -> str:
     return next((spell(tokens) for tokens in formulas if _FINITE_RING.search("".join(texts(tokens)))), "")
 
 
+def is_finite_ring(words: str) -> bool:
+    return _FINITE_RING.search(words.replace(" ", "")) is not None
+
+
 @lru_cache(maxsize=1 << 13)
 def disowns(text: str) -> str:
     """The words, if any, by which a text says that the relations near it need not hold."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from proofsteps.context.prose.sayings import members_of, spelt_at, split_at
+from proofsteps.context.prose.sayings import is_of_chance, members_of, spelt_at, split_at
 from proofsteps.context.prose.sentences import Sentence
 from proofsteps.read.document import signs
 from proofsteps.read.document.model import FORMULA_MARK
@@ -44,7 +44,8 @@ def _each(template: str) -> Callable[[re.Match[str], _Parts], str]:
 
     def filled(found: re.Match[str], parts: _Parts) -> str:
         value = spell(_named(parts.get("value", ())))
-        members = map(spell, members_of(_named(parts["of"])))
+        # In "E[Y] = m, with variance v", the variance is not that of the mean.
+        members = (spell(each) for each in members_of(_named(parts["of"])) if not is_of_chance(each))
         return ";".join(template.translate({ord("X"): each, ord("W"): value}) for each in members)
 
     return filled

@@ -85,6 +85,11 @@ class Saying:
         return frozenset(text for text in letters if text in LETTERS or (len(text) == 1 and text.isalpha()))
 
 
+def is_of_chance(tokens: Tokens) -> bool:
+    """Whether it has a mean, a variance or a probability in it."""
+    return _OF_CHANCE.search(" ".join(texts(tokens))) is not None
+
+
 def letters_in(spellings: Iterable[str]) -> frozenset[str]:
     r"""`x` is also the letter of `\hat{x}`."""
     return frozenset(letter for spelling in spellings for letter in re.findall(r"\\[A-Za-z]+|[A-Za-z]", spelling))

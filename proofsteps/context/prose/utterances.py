@@ -26,6 +26,7 @@ from proofsteps.read.document import signs
 from proofsteps.read.document.model import FORMULA_MARK, Formula, TokenChain
 from proofsteps.read.document.tokens import Token, Tokens, span_of, spell, texts
 
+_EXAMPLE = re.compile(r"For (?:instance|example)\b")  # what it defines ends with its paragraph
 _QUANTIFIES = re.compile(r",? ?\(?(?:for (?:\w+ ){0,3}|and (?:all |every )?|with |such that |)")
 
 
@@ -41,6 +42,8 @@ def sayings_of(sentence: Sentence) -> Iterator[Saying]:
     for place, formula in sentence.formula_at.items():
         words, role = traits.get(place, ()), roles[place]
         role = "given" if role == "bound" and _is_parameter(place, sentence, roles) else role
+        is_an_example = role in ("given", "claim") and _EXAMPLE.match(sentence.text) and "=" in texts(formula.tokens)
+        role = "supposed" if is_an_example and not sentence.runs_on and not is_asserted_at(sentence, place) else role
         is_read = any(_shares_name(formula.tokens, tokens) and at <= place for at, tokens in in_words)
         has_epithet = qualities.has_epithet(sentence, place) and not is_read
         if role == "goal":

@@ -182,7 +182,10 @@ def _idle_optima(side: Pieces) -> Iterator[Evidence]:
                 chosen = symbols_in(below)[0]
                 if twin := _twin_of(chosen, row[place + 2 :], row[:place]):
                     sign = Sign.IDLE_BINDER(binder=piece.text, var=chosen.text, twin=twin.text)
-                    yield Evidence(sign, (Feature.IDLE_VARIABLE,), Rewording(twin.text, chosen.text, twin.span))
+                    # The one that is outnumbered is the slip.
+                    is_outnumbered = sum(bool(each.indices & twin.indices) for each in symbols_in(row[place + 2 :])) > 1
+                    wrong, meant = (chosen, twin) if is_outnumbered else (twin, chosen)
+                    yield Evidence(sign, (Feature.IDLE_VARIABLE,), Rewording(wrong.text, meant.text, wrong.span))
 
 
 def _twin_of(chosen: Symbol, reach: Pieces, before: Pieces) -> Symbol | None:
