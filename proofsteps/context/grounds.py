@@ -98,6 +98,7 @@ def _is_open(var: Var, context: Context, facts: Sequence[Fact], known: Sequence[
             return True
     # A bound says where a number lies. Of a function or a sequence it is only one of the things that are so.
     about = [fact for fact in facts if fact.saying.role != "claim" and not fact.saying.is_particular]
+    about = [fact for fact in about if not _only_names(fact)]
     is_placed = any(
         name in fact.names | {*fact.subjects} if is_number else _introduces(fact, name)
         for fact in about
@@ -105,6 +106,11 @@ def _is_open(var: Var, context: Context, facts: Sequence[Fact], known: Sequence[
     )
     is_counter = is_number and var.sort == INTEGER
     return not (is_placed or is_counter or _has_only_given_entries(var, own, line))
+
+
+def _only_names(fact: Fact) -> bool:
+    """As "a tree of height h" does, which leaves open what h may be."""
+    return fact.kind == "mention" and fact.saying.has_epithet and fact.saying.role != "bound"
 
 
 def _has_only_given_entries(var: Var, facts: Sequence[Fact], line: Line) -> bool:

@@ -11,7 +11,7 @@ from proofsteps.context.grounds import grounds_of, under_stated_facts
 from proofsteps.context.outline.lines import Line
 from proofsteps.context.outline.walk import outline_of
 from proofsteps.context.prose.quantifying import names_of
-from proofsteps.context.prose.sayings import Saying, spelt_at
+from proofsteps.context.prose.sayings import Saying, in_base
 from proofsteps.context.prose.utterances import formula_saying, link_saying, link_tokens
 from proofsteps.context.rewriting.substituting import Substitutions
 from proofsteps.context.steps import ChainReading, guesses_for, read_chain
@@ -219,12 +219,7 @@ def _constants_as_names(facts: Sequence[Fact]) -> Iterator[Declaration]:
 
 
 def _in_base(chain: TokenChain, base: str) -> TokenChain:
-    def based(tokens: Tokens) -> Iterator[Tokens]:
-        for token, following in zip(tokens, (*texts(tokens[1:]), ""), strict=False):
-            is_bare = token.text == r"\log" and following != "_"
-            yield (token, *spelt_at(token, f"_{{{base}}}")) if is_bare else (token,)
-
     if base in ("", "e") or not any(r"\log" in texts(side.tokens) for side in chain.sides):
         return chain
-    sides = (replace(side, tokens=sum(based(side.tokens), ())) for side in chain.sides)
+    sides = (replace(side, tokens=in_base(side.tokens, base)) for side in chain.sides)
     return replace(chain, sides=tuple(sides))

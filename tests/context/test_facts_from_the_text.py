@@ -78,6 +78,7 @@ def facts(source: str, name: str = "notes.tex") -> set[str]:
         (r"For example, take $g(x) = x^2$. Then \[ 1 + g(0) = 1 \]", {"g(x):=x²"}),
         (r"We have $\mathbb{E}[Y] = m$ with variance $v$. \[ v = 2 v \]", set()),
         (r"\section{A} Set $\delta = 2 c$. \section{B} \[ 2 \delta = 4 c \]", set()),
+        (r"Logarithms are to base two, and $y = \log x$. \[ 2^y = x \]", {"y:=log_2(x)"}),
         (r"For $k = 1, 2$, \[ k^2 \le 2 k \]", {"k:{1,2}"}),
         (r"Let $X$ take values in $[0, 1]$. \[ X^2 \le X \]", {"X:[0,1]"}),
         (r"Let $\kappa = 2 n$. More than $\kappa$ is pointless. \[ 2 \kappa = 4 n \]", {"κ:=2n"}),

@@ -56,6 +56,18 @@ ABBREVIATED = (
 )
 
 
+@pytest.mark.parametrize(
+    "setting",
+    [
+        r"Let $M$ be the loss of the method, and $W$ the total weight. Fix $0 < c < 1$ and $m > 0$.",
+        r"Take a tree of weight $W$. Fix $0 < c < 1$ and $m > 0$.",
+    ],
+)
+def test_a_name_that_only_words_explain_raises_no_alarm(project, setting):
+    source = setting + r"\begin{proof} Hence \[ W + m \ge (1 - c)^m + 2 c m^2 + c \] \end{proof}"
+    assert verdicts(project, source) == ["unchecked"]
+
+
 def verdicts(project, source):
     project.write("notes.tex", source)
     return project.run("check", "notes.tex", "--no-suggest", "--format", "json").verdicts

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 from typing import Literal
 
 from proofsteps.context.facts.definitions import Head, generalised, head_of, is_definable
-from proofsteps.context.prose.sayings import Saying, Trait, general_entry, members_of, spelt_at, split_at
+from proofsteps.context.prose.sayings import Saying, Trait, general_entry, in_base, members_of, spelt_at, split_at
 from proofsteps.language.chains import RELATIONS
 from proofsteps.language.context import Context
 from proofsteps.language.opaque import is_wholly_opaque
@@ -86,6 +86,7 @@ class FactReader:
         if saying.role == "goal":
             yield Fact("unread", saying)
             return
+        saying = replace(saying, tokens=in_base(saying.tokens, saying.base)) if saying.base else saying
         if saying.tokens[0].text == r"\forall":
             yield from self._hypothesis(saying, saying.tokens)
             return

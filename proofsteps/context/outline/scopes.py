@@ -26,6 +26,7 @@ class Scopes:
     def __init__(self) -> None:
         self.said: tuple[Saying, ...] = ()
         self.place = Place()
+        self.base = ""
         self._frames: list[_Frame] = []
         self._numbers = count(1)
 
@@ -34,7 +35,7 @@ class Scopes:
         if any(each.role == "supposed" for each in (*self.said, *sayings)):
             sayings = tuple(replace(each, is_conditional=True) if each.role == "claim" else each for each in sayings)
         is_lasting = self._is_in("lasting", "assumption", "statement")
-        return tuple(replace(each, place=self.place, is_lasting=is_lasting) for each in sayings)
+        return tuple(replace(each, place=self.place, base=self.base, is_lasting=is_lasting) for each in sayings)
 
     def add(self, sayings: tuple[Saying, ...]) -> None:
         """What a statement claims is not in force anywhere: its proof may not use it, and later lines lean on it."""

@@ -86,7 +86,6 @@ class _Walk:
         self._last: list[Line] = []  # those of the display that a paragraph follows
         self._explained: list[Line] = []  # those of the display before that paragraph
         self._pauses = 0
-        self._base = ""
 
     def take(self, event: Event, following: Event | None) -> None:
         if self._stating and isinstance(event, Prose | Display):
@@ -248,7 +247,7 @@ class _Walk:
         if base := turns.BASE.search(text):
             formula = sentence.formula_at.get(base.start("base"))
             word = spell(formula.tokens) if formula else base["base"] or base["first"]
-            self._base = _BASES.get(word.lower(), word)
+            self._scopes.base = _BASES.get(word.lower(), word)
         if theorem and (on := turns.INDUCTION_ON.search(text)):
             theorem.counter = spell(sentence.formula_at[on.start("name")].tokens)
         if theorem and (hypothesis := turns.INDUCTION_HYPOTHESIS.search(text)) and not self._scopes.has_induction:
@@ -325,7 +324,7 @@ class _Walk:
             self._block = []
         words = " ".join(each.text for each in self._lead[-2:])
         remarks = " ".join(link.remark for link in chain.links)
-        line = Line(chain, display, role, self._scopes.place, self._scopes.said, self._block, base=self._base)
+        line = Line(chain, display, role, self._scopes.place, self._scopes.said, self._block, base=self._scopes.base)
         line.disowned = self._disowning(
             self._lead[-1].text if self._proving and self._lead else words
         ) or finite_ring_in(self._lead[-2:])

@@ -88,7 +88,7 @@ _ORDINAL = re.compile(r"\b(?:first|last|next|remaining|other|previous) $")
 _WHOSE = re.compile(r" (?:is|are|be) [^.;,]{0,80}?\b(?:whose|for which|in which)\b")
 _EXPLAINS = re.compile(rf"(?:that is|i\.e\.|meaning(?: that)?|in the sense that),? {_M}")
 _NAMING = re.compile(r"\b(?:writ\w+|call\w*|denot\w+)\b[^.,]*$", re.IGNORECASE)
-_MEANING = re.compile(r" (?:counts?|measures?|stands? for|represents?|for the|for its)\b")
+_MEANING = re.compile(r" (?:counts?|measures?|stands? for|represents?|for the|for its|the|its|their|that of)\b")
 
 
 def traits_in(sentence: Sentence) -> dict[int, tuple[Trait, ...]]:

@@ -71,6 +71,7 @@ class Saying:
     is_lasting: bool = False
     is_conditional: bool = False
     place: Place = _START
+    base: str = ""  # of its logarithms
 
     @property
     def is_outright(self) -> bool:
@@ -98,6 +99,15 @@ def letters_in(spellings: Iterable[str]) -> frozenset[str]:
 def spelt_at(model: Token, latex: str) -> Tokens:
     """Tokens that are not in the source, and stand in the place of one that is."""
     return tuple(model.respelled(token.text)._replace(space=token.space) for token in tokenize(latex))
+
+
+def in_base(tokens: Tokens, base: str) -> Tokens:
+    """With the base that the text gives to its logarithms written out."""
+    found: list[Token] = []
+    for token, following in zip(tokens, (*texts(tokens[1:]), ""), strict=False):
+        is_bare = token.text == r"\log" and following != "_" and base not in ("", "e")
+        found += (token, *spelt_at(token, f"_{{{base}}}")) if is_bare else (token,)
+    return tuple(found)
 
 
 def has_relation(tokens: Tokens) -> bool:
