@@ -197,13 +197,20 @@ def _slips(chain: Chain, link: _Link, far: _Link | None, *, on_right: bool) -> I
             features += present(
                 like_a_hypothesis=not is_plain,
                 unlikely_edit=edit.cost > _LIKELY_COST,
-                made_to_fit=is_made_to_fit(edit) or (edit.kind is Slip.LOST_TERM and lead.vanishes(side)),
+                made_to_fit=is_made_to_fit(edit)
+                or (edit.kind is Slip.LOST_TERM and lead.vanishes(side))
+                or _brings_in(target, side, edit),
                 one_letter_in_many=not is_plain and suspects.is_one_letter_in_many(edit),
                 constant_side=not (free_variables(side) and free_variables(target)),
             )
             yield Evidence(Sign.MAKES_IDENTITY(edit=edit.said, side="right" if on_right else "left"), features)
             if is_plain and other is None:
                 return
+
+
+def _brings_in(name: Term, side: Term, edit: SmallEdit) -> bool:
+    """Any formula for a name becomes an identity once the name is built into it."""
+    return name in set(free_variables(edit.side)) - set(free_variables(side)) and size(edit.side) != size(side)
 
 
 def _is_near_copy(side: Term, neighbour: Term, likely: Sequence[SmallEdit]) -> bool:
