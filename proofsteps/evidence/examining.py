@@ -59,7 +59,8 @@ def _in_every_range(step: Step, failure: Judgement) -> Examined:
 
 def _argued(step: Step, judgement: Judgement, standing: Standing, seed: int) -> Evidence | None:
     found = against_the_argument(step, judgement, standing, seed)
-    is_announced = bool(step.theorem) or (standing.in_proof and standing.is_derived and judgement.verdict == "refuted")
+    is_stated = bool(step.theorem) or judgement.verdict == "tested"  # of tested steps, only a named claim comes here
+    is_announced = is_stated or (standing.in_proof and standing.is_derived and judgement.verdict == "refuted")
     is_announced = is_announced or bool(
         found and found.sign.kind is Sign.WRONG_FACTOR and not step.circumstances.is_lone
     )

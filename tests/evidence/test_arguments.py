@@ -157,3 +157,17 @@ def test_an_equation_at_the_end_of_a_given_chain_is_not_forgotten(project):
 )
 def test_a_later_part_a_second_supposition_and_a_change_of_variable_are_no_slips(project, source):
     assert "suspect" not in verdicts(project, source)
+
+
+def test_a_short_claim_is_held_against_the_proof_that_a_directive_gives_it(project):
+    source = "\n".join(
+        (
+            r"% proofsteps: let x \in [0, 1]",
+            r"% proofsteps: define R = \sin(\sin(x)) \Gamma(x + 1)^x - \operatorname{erf}(x) / 9",
+            r'% proofsteps: claim "Bound"',
+            r"\[ R \le x \]",
+            r"% proofsteps: prove",
+            r"\[ R \le x + x = 2 x \]",
+        )
+    )
+    assert verdicts(project, source)[0] == "suspect"
