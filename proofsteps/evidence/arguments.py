@@ -309,11 +309,17 @@ def _sequence_of(quantity: Term) -> Term | None:
     return next((part.args[0] for part in subterms(quantity) if isinstance(part, Op) and part.kind == "at"), None)
 
 
+def _from_the_nearest(reasoning: Reasoning, standing: Standing) -> list[Derived]:
+    """The facts that come from the lines that the step cites, or that stand just before it."""
+    inference = standing.task.inference
+    nearest = [each.label for each in inference.premises[: inference.near]]
+    return [each for each in reasoning.facts if each.lines and each.lines[0] in nearest]
+
+
 def _unlike_what_is_shown(reasoning: Reasoning, skeleton: Skeleton, standing: Standing, seed: int) -> Evidence | None:
     """The proof ends in another bound on the theorem's very quantity, in the same names."""
     low, relation, high = oriented(reasoning.goal.claim)
-    nearest = [each.label for each in standing.task.inference.premises[: standing.task.inference.near]]
-    lines = (each.relation for each in reasoning.facts if each.lines and each.lines[0] in nearest and not each.how)
+    lines = (each.relation for each in _from_the_nearest(reasoning, standing) if not each.how)
     for line in filter(None, lines):
         below, own, above = oriented(line)
         if line.kind in ("<", ">") or (relation == "=" and own != "=") or not isinstance(sort_of(below), Scalar):
@@ -332,12 +338,9 @@ def _unlike_the_line_before(
     step: Step, reasoning: Reasoning, skeleton: Skeleton, standing: Standing, seed: int
 ) -> Evidence | None:
     """It has the very quantities of the line that it is said to come from, so arithmetic alone should give it."""
-    claim, premises = reasoning.goal.claim, standing.task.inference.premises
+    claim = reasoning.goal.claim
     own, lines = skeleton.quantities(claim), reasoning.facts
-    nearest = [each.label for each in premises[: standing.task.inference.near]]
-    like = [
-        each for each in lines if each.lines and each.lines[0] in nearest and skeleton.quantities(each.claim) == own
-    ]
+    like = [each for each in _from_the_nearest(reasoning, standing) if skeleton.quantities(each.claim) == own]
     if not own:
         names = set(free_variables(claim))
         like = [each for each in like if step.theorem and len(names) > 1 and set(free_variables(each.claim)) == names]

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from proofsteps.judge.form import is_well_formed, require_context
+from proofsteps.judge.form import is_well_formed
+from proofsteps.judge.restated import real_and_well_formed
 from proofsteps.judge.tasks import Statement, Task
 from proofsteps.judge.variants import Ask
 from proofsteps.language.chains import Step, composed
@@ -11,8 +12,7 @@ from proofsteps.language.context import Context
 from proofsteps.language.messages.readings import Restated
 from proofsteps.language.messages.verdicts import Reason
 from proofsteps.language.modes import Confirmation
-from proofsteps.language.problem import relevant, without_facts
-from proofsteps.language.source import MalformedError
+from proofsteps.language.problem import without_facts
 from proofsteps.language.verdicts import PASSES, Judgement
 
 
@@ -50,11 +50,5 @@ def _task(confirmation: Confirmation, context: Context) -> Task | None:
     claim = confirmation.claim
     if not (relation := composed(claim.kind)) or not is_well_formed(claim, context):
         return None
-    context = relevant(context, claim.args)
-    try:
-        require_context(context)
-    except MalformedError:
-        return None
-    if any(each.is_complex for each in context.declarations):
-        return None
-    return Task(Statement(claim.args[0], relation, claim.args[1], context), "aside")
+    own = real_and_well_formed(context, claim.args)
+    return None if own is None else Task(Statement(claim.args[0], relation, claim.args[1], own), "aside")

@@ -94,9 +94,15 @@ def _task(part: Part, meaning: Meaning) -> Task | None:
 
 def judgeable(context: Context, sides: tuple[Term, ...]) -> Context | None:
     """What bears on the sides, unless some of it is malformed, opaque or complex."""
+    own = real_and_well_formed(context, sides)
+    return None if own is None or opaque_parts(own) else own
+
+
+def real_and_well_formed(context: Context, sides: tuple[Term, ...]) -> Context | None:
+    """What bears on the sides, if it is."""
     context = relevant(context, sides)
     try:
         require_context(context)
     except MalformedError:
         return None
-    return None if opaque_parts(context) or any(each.is_complex for each in context.declarations) else context
+    return None if any(each.is_complex for each in context.declarations) else context

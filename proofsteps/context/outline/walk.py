@@ -216,8 +216,9 @@ class _Walk:
                 yield saying
             elif not self._proving or naming.is_unclaimed(saying.tokens, self._block):
                 yield replace(saying, role="claim", is_step=True)
-        for each in (each for at, each in sentence.formula_at.items() if is_equality_case(sentence, at)):
-            yield from [replace(formula_saying(each.tokens, "given", sentence), manner="chosen")] * (each in named)
+        for place, formula in sentence.formula_at.items():
+            if formula in named and is_equality_case(sentence, place):
+                yield replace(formula_saying(formula.tokens, "given", sentence), manner="chosen")
         for line in self._last[-1:] or (self._proving.claims[:1] if self._proving else ()):
             yield from names_for_sides(sentence, line.chain)
 
@@ -396,5 +397,6 @@ def _starts_anew(sentence: Sentence) -> bool:
 def _goes_on(lead: Sentence, before: Line, display: Display) -> bool:
     """In a proof, a bare "or" before other sides restates a line. Before the same left side it gives an alternative."""
     word = lead.text.strip(" ,")
-    own, earlier = (texts(chain.sides[0].tokens) for chain in (*display.chains[:1], before.chain, before.chain)[:2])
-    return word == "and" or (word == "or" and before.proves is not None and own != earlier)
+    if word != "or" or before.proves is None or not display.chains:
+        return word == "and"
+    return texts(display.chains[0].sides[0].tokens) != texts(before.chain.sides[0].tokens)

@@ -46,10 +46,7 @@ _CUES: tuple[tuple[_Cue, str], ...] = (
     ("attached", rf"(?:with|at|taking)(?= (?:[\w-]+ ){{0,4}}{_M})"),
     ("claim", r"then|hence|thus|therefore|so|get|obtain|gives?|yields?|implies|follows|conclude|holds|shows"),
     ("claim", r"(?:this|which|it) (?:means|says|reads|becomes)|in fact|indeed"),
-    (
-        "claim",
-        r"consequently|note that|observe that|see that|that is|i\.e\.",
-    ),
+    ("claim", r"consequently|note that|observe that|see that|that is|i\.e\."),
 )
 _CUE = re.compile("|".join(rf"\b({words})(?![\w-])" for _, words in _CUES) + r"|([,:;])", re.IGNORECASE)
 _KINDS: tuple[_Cue, ...] = (*(kind for kind, _ in _CUES), "pause")

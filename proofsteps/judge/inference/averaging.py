@@ -11,12 +11,12 @@ from proofsteps.language.shapes import sort_of
 from proofsteps.language.sorts import Scalar
 from proofsteps.language.terms import Op, Term, Var
 from proofsteps.language.variables import rewrite, subterms
-from proofsteps.prove.engine.syntax import closed_subterms
+from proofsteps.prove.engine.syntax import closed_subterms, kinds_in
 
 
 def averaged(line: Carried, goal: Statement) -> Carried | None:
     """For a goal about plain means. That these are finite is taken on trust."""
-    kinds = {part.kind for part in subterms(goal.claim) if isinstance(part, Op)}
+    kinds = kinds_in(goal.claim)
     is_conditional = any(isinstance(side, Op) and side.kind == "expectation_given" for side in line.claim.args)
     if not is_conditional or "expectation" not in kinds or "expectation_given" in kinds:
         return None

@@ -207,14 +207,17 @@ class Reasoning:
         if (key := (goal, len(self.facts))) in self._left_over:
             return self._left_over[key]
         moved = [each for each in self.facts if each.how]
-        stated += self._totals if moved else ()
-        stated += [Derived(each, (), Argued.MAPPED) for each in at_the_start(self.goal)] if moved else ()
+        stated += (*self._totals, *self._fixed_means) if moved else ()
         # Single rounds of a line would crowd out its sum.
         rest = [each for each in self.facts if each.how or not any(set(each.lines) & set(m.lines) for m in moved)]
         found = self._residuals(goal, [*rest, *stated]) if moved else []
         if not any(not gap.poly for gap, _ in found):
             found += self._residuals(goal, [*self.facts, *stated])
         return self._left_over.setdefault(key, sorted(found, key=lambda each: each[0].weight))
+
+    @cached_property
+    def _fixed_means(self) -> list[Derived]:
+        return [Derived(each, (), Argued.MAPPED) for each in at_the_start(self.goal)]
 
     @cached_property
     def _totals(self) -> list[Derived]:

@@ -1,7 +1,7 @@
 """Whether a stored formula says what a text does, however a reader took it and a printer wrote it."""
 
 import re
-from functools import cache
+from functools import lru_cache
 
 from proofsteps.language.names import GREEK
 
@@ -13,7 +13,7 @@ _OPERATOR = re.compile(r"sin|cos|tan|sum|prod|int|sqrt|inf|sup")
 _SUPPLIED = frozenset("1ijkdmnNRZ")
 
 
-@cache
+@lru_cache(maxsize=1 << 13)
 def _parts(latex: str) -> tuple[str, ...]:
     """Its letters, digits, signs and chief operators. The letters that may be printed as operators do not count."""
     found = []
